@@ -8,11 +8,11 @@ from pathlib import Path
 from fitting.fit import Case, Outcome, fit
 from fitting.labelled import EXAMS, OWN, REPOSITORY, bases_in
 from fitting.remembering import RememberingModels
-from konkyo.answering.merge import Merged
-from konkyo.answering.policy import Coefficients, Policy, Profile
+from konkyo.answers.merge import Merged
 from konkyo.models.settings import ModelSettings
+from konkyo.policy.confidence import Coefficients, Policy, Profile
 
-SHIPPED = REPOSITORY / "layers" / "engine" / "konkyo" / "answering" / "data" / "policy.json"
+SHIPPED = REPOSITORY / "layers" / "engine" / "konkyo" / "policy" / "confidence.json"
 LEFT_OUT = REPOSITORY / "fitting" / "left_out"
 # Well under the promised 5%, since the next organisation's documents will differ from all of these.
 RISK = 0.035

@@ -5,21 +5,21 @@ from datetime import date
 from typing import NamedTuple
 
 from fitting.labelled import Base
-from konkyo.answering import signals
-from konkyo.answering.calibration import quotes_rightly
-from konkyo.answering.decide import decide, limit_of
-from konkyo.answering.gather import gather
-from konkyo.answering.intent import translate
-from konkyo.answering.judge import Finalist, Hearing, Judged, shortlisted, sifted
-from konkyo.answering.labels import Label
-from konkyo.answering.merge import Merged, merge
-from konkyo.answering.plan import plan
-from konkyo.answering.policy import Coefficients, Linear, Policy, Signals
-from konkyo.answering.respond import respond
-from konkyo.answering.vague import ask_back
-from konkyo.knowledge.passages import MAX_CHARS
+from konkyo.answers import signals
+from konkyo.answers.calibration import quotes_rightly
+from konkyo.answers.decide import decide, limit_of
+from konkyo.answers.gather import gather
+from konkyo.answers.intent import translate
+from konkyo.answers.judge import Finalist, Hearing, Judged, shortlisted, sifted
+from konkyo.answers.merge import Merged, merge
+from konkyo.answers.plan import plan
+from konkyo.answers.respond import respond
+from konkyo.answers.vague import ask_back
+from konkyo.contract.labels import Label
+from konkyo.ingest.passages import MAX_CHARS
 from konkyo.knowledge.search import Fetched, Wanted
 from konkyo.models.regression import fit_choice, fit_probability
+from konkyo.policy.confidence import Coefficients, Linear, Policy, Signals
 
 RANKING_PENALTY = 6.0
 CONFIDENCE_PENALTY = 10.0

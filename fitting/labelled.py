@@ -7,14 +7,14 @@ from functools import cached_property
 from pathlib import Path
 
 from fitting.remembering import RememberingModels
-from konkyo.answering.labels import Label
-from konkyo.knowledge.entries import Passage
+from konkyo.base.text import Language
+from konkyo.contract.entries import Passage
+from konkyo.contract.labels import Label
+from konkyo.ingest.passages import split
+from konkyo.ingest.readers import read_file
 from konkyo.knowledge.index import RECIPE, Index, build_index
 from konkyo.knowledge.live import LiveSources
-from konkyo.knowledge.passages import split
-from konkyo.knowledge.readers import read_file
 from konkyo.models.prepare import cache_folder
-from konkyo.text import Language
 
 REPOSITORY = Path(__file__).resolve().parents[1]
 OWN = REPOSITORY / "fitting" / "bases"

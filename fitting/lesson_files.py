@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from konkyo.text import Language, tidy
+from konkyo.base.text import Language, tidy
 
 FOLDER = Path(__file__).with_name("lessons")
 _PASSAGE = re.compile(r"^([A-D]) \[(.*?)\](.*(?:\n  .*)*)", re.MULTILINE)

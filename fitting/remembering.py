@@ -10,10 +10,10 @@ from typing import TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
+from konkyo.base.text import Language
 from konkyo.models.local import LocalModels
 from konkyo.models.prepare import cache_folder, prepare
 from konkyo.models.settings import ModelSettings, Role
-from konkyo.text import Language
 
 Output = TypeVar("Output")
 

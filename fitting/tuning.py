@@ -15,10 +15,10 @@ import transformers
 from safetensors.torch import load_file, save
 
 from fitting.lesson_files import Lesson, lessons
-from konkyo.knowledge.terms import terms
+from konkyo.base.text import LANGUAGES
+from konkyo.language.terms import terms
 from konkyo.models.pairs import for_assessor
 from konkyo.models.settings import MAX_TOKENS, TUNINGS, Checkpoint, ModelSettings
-from konkyo.text import LANGUAGES
 
 RANK = 8
 LEARNING_RATE = 1e-3

@@ -9,8 +9,8 @@ from pydantic_core import to_json
 from konkyo.audit.chain import Chain, Event
 from konkyo.audit.checkpoints import PublicKey
 from konkyo.audit.sealing import seal
-from konkyo.engine import Engine
 from konkyo.models.settings import ModelSettings
+from konkyo.pipeline.engine import Engine
 from konkyo.pipeline.runner import InProcessRunner
 from konkyo.service import jobs
 from konkyo.service.core import Service

@@ -4,8 +4,8 @@ import pytest
 from hypothesis import settings
 from hypothesis.internal.conjecture import providers
 
-from konkyo.config import Config
-from konkyo.embedded import open_service
+from konkyo.pipeline.config import Config
+from konkyo.sdk.embedded import open_service
 from konkyo.storage.local import open_store
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)

@@ -5,8 +5,8 @@ import zlib
 from html import escape
 from zipfile import ZIP_DEFLATED, ZipFile
 
-from konkyo.knowledge.passages import split
-from konkyo.knowledge.readers import read_file
+from konkyo.ingest.passages import split
+from konkyo.ingest.readers import read_file
 
 OFFICE = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
 SHEET = 'xmlns="http://schemas.openxmlformats.org/spreadsheetml/2006/main"'

@@ -4,7 +4,7 @@ import json
 
 from konkyo.contract.asking import ASK, Question
 from konkyo.contract.knowledge import ADD_KNOWLEDGE, File, Upload
-from konkyo.knowledge.uploads import collect
+from konkyo.ingest.uploads import collect
 from tests.support import ROOT
 
 BASES = ROOT / "fitting/bases"

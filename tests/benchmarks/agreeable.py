@@ -8,13 +8,13 @@ import sys
 import tempfile
 from pathlib import Path
 
-from konkyo.answering.shares import Share
-from konkyo.config import Config
 from konkyo.contract.asking import ASK, Question
 from konkyo.contract.knowledge import ADD_KNOWLEDGE
-from konkyo.embedded import open_service
-from konkyo.knowledge.terms import terms
-from konkyo.knowledge.uploads import collect
+from konkyo.contract.shares import Share
+from konkyo.ingest.uploads import collect
+from konkyo.language.terms import terms
+from konkyo.pipeline.config import Config
+from konkyo.sdk.embedded import open_service
 from tests.llm.agreeable import agreeable
 from tests.llm.provider import serving
 from tests.support import shared

@@ -10,11 +10,11 @@ import tempfile
 from contextlib import contextmanager
 from pathlib import Path
 
-from konkyo.answering.policy import Policy
-from konkyo.answering.shares import Share
 from konkyo.cli.output import say_table
-from konkyo.config import Config
-from konkyo.embedded import open_service
+from konkyo.contract.shares import Share
+from konkyo.pipeline.config import Config
+from konkyo.policy.confidence import Policy
+from konkyo.sdk.embedded import open_service
 from konkyo.service.calibration import Recalibration
 from tests.benchmarks import exams_faq
 from tests.benchmarks.exams_peer import peer

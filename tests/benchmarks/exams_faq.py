@@ -4,7 +4,7 @@ import json
 import tempfile
 from pathlib import Path
 
-from konkyo.answering.shares import Share
+from konkyo.contract.shares import Share
 from tests.support import server
 
 HEADER = ("data", "found", "asserted", "wrong_asserts", "helped", "wrong_hedges", "out of scope held back")

@@ -7,9 +7,9 @@ from datetime import timedelta
 from itertools import islice
 from typing import NamedTuple
 
-from konkyo import clock
 from konkyo.audit.chain import Event
 from konkyo.audit.sealing import seal
+from konkyo.base import clock
 from konkyo.contract import (
     agents,
     audit,

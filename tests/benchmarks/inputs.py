@@ -14,20 +14,20 @@ from importlib.resources import files
 from itertools import cycle
 from pathlib import Path
 
-from konkyo import clock
 from konkyo.audit.sealing import seal
-from konkyo.canonical import digest
-from konkyo.config import Config
+from konkyo.base import clock
+from konkyo.base.canonical import digest
 from konkyo.contract.knowledge import ADD_KNOWLEDGE
 from konkyo.contract.metrics import RULE_METRICS
 from konkyo.contract.overview import OVERVIEW
 from konkyo.contract.review import REVIEW_QUEUE, QueueQuery
 from konkyo.contract.rules import LOAD_RULES
-from konkyo.embedded import open_service
-from konkyo.knowledge.passages import split
-from konkyo.knowledge.readers import read_file
-from konkyo.knowledge.uploads import collect
+from konkyo.ingest.passages import split
+from konkyo.ingest.readers import read_file
+from konkyo.ingest.uploads import collect
 from konkyo.models.prepare import cache_folder
+from konkyo.pipeline.config import Config
+from konkyo.sdk.embedded import open_service
 from tests.benchmarks import traffic
 from tests.support import ROOT
 

@@ -14,9 +14,9 @@ from typing import NamedTuple
 
 from playwright.sync_api import sync_playwright
 
-from konkyo.client import Client
 from konkyo.contract.knowledge import LIST_KNOWLEDGE, RETIRE_KNOWLEDGE
 from konkyo.contract.rules import RETIRE_RULES
+from konkyo.sdk.client import Client
 from tests.benchmarks.inputs import opened
 from tests.benchmarks.scene import KEY
 from tests.browser.pages import QUIET_FLAGS, sign_in

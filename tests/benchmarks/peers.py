@@ -12,10 +12,10 @@ import time
 from datetime import date
 from pathlib import Path
 
-from konkyo.rules.exact import read
+from konkyo.base.exact import read
+from konkyo.contract.rule_definition import Rule
 from konkyo.rules.judging import Findings
 from konkyo.rules.reasons import results_of
-from konkyo.rules.rule import Rule
 from konkyo.rules.ruleset import RuleIndex, RuleSet, Term
 from konkyo.rules.values import facts_of
 from konkyo.rules.verdicts import combine

@@ -13,7 +13,7 @@ from konkyo.contract.evaluating import EVALUATE
 from konkyo.contract.knowledge import ADD_KNOWLEDGE
 from konkyo.contract.operation import Backend
 from konkyo.contract.rules import LOAD_RULES
-from konkyo.knowledge.uploads import collect
+from konkyo.ingest.uploads import collect
 from konkyo.models.prepare import cache_folder
 from tests.benchmarks import inputs, traffic
 from tests.support import server

@@ -10,9 +10,9 @@ import sys
 import tempfile
 from pathlib import Path
 
-from konkyo.answering.shares import Share
-from konkyo.config import Config
-from tests.tools.support import LENDING, PLANT, ask, configured, kind
+from konkyo.contract.shares import Share
+from konkyo.pipeline.config import Config
+from tests.sources.support import LENDING, PLANT, ask, configured, kind
 
 
 def marks(path):

@@ -7,11 +7,11 @@ import json
 import tempfile
 from pathlib import Path
 
-from konkyo.config import Config
-from konkyo.embedded import open_service
 from konkyo.models.settings import ModelSettings
+from konkyo.pipeline.config import Config
+from konkyo.sdk.embedded import open_service
+from tests.sources.support import PLANT, ask
 from tests.support import shared
-from tests.tools.support import PLANT, ask
 
 if __name__ == "__main__":
     config = Config.read(PLANT / "konkyo.yaml").model_copy(update={"models": ModelSettings.none()})

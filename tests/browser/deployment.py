@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import httpx
 
-from konkyo.client import Client
 from konkyo.contract.knowledge import File
 from konkyo.contract.rules import LOAD_RULES, RuleLoad
+from konkyo.sdk.client import Client
 from tests.support import add
 
 DOCUMENTS = {

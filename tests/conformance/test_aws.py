@@ -11,11 +11,11 @@ from itertools import islice
 import pytest
 from botocore.exceptions import ClientError
 
-from konkyo import clock
 from konkyo.audit import records
 from konkyo.audit.chain import Chain, Event
 from konkyo.audit.verify import verify
-from konkyo.errors import Unavailable
+from konkyo.base import clock
+from konkyo.base.errors import Unavailable
 from konkyo.storage.aws.clients import translated
 from konkyo.storage.aws.copies import Copies
 from konkyo.storage.aws.dynamo import Table

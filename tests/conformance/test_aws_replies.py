@@ -10,13 +10,13 @@ from botocore.config import Config
 from botocore.exceptions import ConnectionClosedError, ReadTimeoutError
 from urllib3 import HTTPResponse
 
-from konkyo import clock
 from konkyo.audit.chain import Chain, Event
 from konkyo.aws.deploy import Stack
 from konkyo.aws.envelope import Outcome
 from konkyo.aws.runner import WAIT_SECONDS, StepFunctionsRunner
+from konkyo.base import clock
+from konkyo.base.errors import BadInput, PastDeadline, Unavailable
 from konkyo.contract.asking import Question
-from konkyo.errors import BadInput, PastDeadline, Unavailable
 from konkyo.pipeline.state import Request
 from konkyo.storage.aws import open_store
 from konkyo.storage.aws.clients import QUICK, Clients

@@ -2,7 +2,7 @@ from datetime import timedelta
 
 import pytest
 
-from konkyo import clock
+from konkyo.base import clock
 from konkyo.storage.protocols import Item, Rejected
 
 

@@ -2,12 +2,13 @@ from datetime import timedelta
 
 import pytest
 
-from konkyo import clock
 from konkyo.audit import offline
 from konkyo.audit.chain import Event
 from konkyo.audit.checks import Unproven
 from konkyo.audit.erasure import attach
 from konkyo.audit.sealing import seal
+from konkyo.base import clock
+from konkyo.base.errors import Gone, NotFound
 from konkyo.cli import proofs
 from konkyo.contract.asking import ASK, Question
 from konkyo.contract.audit import RESTORED, VERIFY
@@ -17,7 +18,6 @@ from konkyo.contract.knowledge import EXPORT_KNOWLEDGE, LIST_KNOWLEDGE, ExportQu
 from konkyo.contract.operation import Nothing
 from konkyo.contract.proofs import RECEIPT, LogQuery
 from konkyo.contract.traces import GET_TRACE, TraceId
-from konkyo.errors import Gone, NotFound
 from konkyo.pipeline.runner import InProcessRunner
 from konkyo.service import jobs, upkeep
 from konkyo.service.core import LOCAL

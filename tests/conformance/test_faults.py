@@ -13,7 +13,7 @@ from konkyo.audit.chain import Chain, Event
 from konkyo.audit.erasure import Eraser
 from konkyo.audit.sealing import seal
 from konkyo.audit.verify import verify
-from konkyo.errors import Unavailable
+from konkyo.base.errors import Unavailable
 from konkyo.storage.aws import open_store
 from konkyo.storage.aws.clients import Clients
 

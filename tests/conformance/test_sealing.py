@@ -5,13 +5,13 @@ from types import SimpleNamespace
 
 import pytest
 
-from konkyo import clock
 from konkyo.audit import merkle, offline, sealing
 from konkyo.audit.proving import Prover
 from konkyo.audit.sealing import obey, seal
 from konkyo.audit.tree import Tree
 from konkyo.audit.verify import verify
 from konkyo.audit.watch import status, watch
+from konkyo.base import clock
 from tests.audit_support import key_of, owner_of, write, write_sealed
 
 

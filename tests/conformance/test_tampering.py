@@ -5,7 +5,6 @@ from types import SimpleNamespace
 import pytest
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
-from konkyo import clock
 from konkyo.audit import checkpoints, records
 from konkyo.audit.chain import Chain
 from konkyo.audit.erasure import Eraser
@@ -15,6 +14,7 @@ from konkyo.audit.sweep import sweep
 from konkyo.audit.tree import Tree
 from konkyo.audit.verify import verify
 from konkyo.audit.watch import watch
+from konkyo.base import clock
 from konkyo.contract.audit import Verification
 from konkyo.storage.protocols import Payload
 from tests.audit_support import owner_of, write_sealed

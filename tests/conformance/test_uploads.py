@@ -4,15 +4,15 @@ from datetime import timedelta
 
 import pytest
 
-from konkyo import clock
+from konkyo.base import clock
+from konkyo.base.errors import BadInput, Conflict, Forbidden, NotFound, TooLarge
 from konkyo.contract.erasure import PURGE, PurgeOrder
 from konkyo.contract.jobs import GET_JOB, JobId
 from konkyo.contract.knowledge import ADD_KNOWLEDGE, File, Upload
 from konkyo.contract.operation import Caller, quietly
 from konkyo.contract.uploads import FINISH_UPLOAD, OPEN_UPLOAD, PART_BYTES, SEND_PART, NewUpload, Part, send_in_parts
-from konkyo.engine import Engine
-from konkyo.errors import BadInput, Conflict, Forbidden, NotFound, TooLarge
 from konkyo.models.settings import ModelSettings
+from konkyo.pipeline.engine import Engine
 from konkyo.pipeline.runner import InProcessRunner
 from konkyo.service import jobs, upkeep
 from konkyo.service.core import Service

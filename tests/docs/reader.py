@@ -13,12 +13,12 @@ from pathlib import Path
 
 import httpx
 
-from konkyo.answering.label_files import read_labels
-from konkyo.config import Config
+from konkyo.answers.label_files import read_labels
 from konkyo.contract.asking import ToolCall
 from konkyo.contract.knowledge import File
 from konkyo.contract.replay import ReplayResult
-from konkyo.knowledge.readers import read_file
+from konkyo.ingest.readers import read_file
+from konkyo.pipeline.config import Config
 from konkyo.rules.files import read_rules
 from tests.docs.manual import SHELLS
 from tests.support import KONKYO, server

@@ -8,11 +8,8 @@ import shutil
 import tempfile
 from pathlib import Path
 
-from konkyo.answering.policy import default_policy, shipped_id
 from konkyo.audit.records import FORMAT
-from konkyo.backups import back_up
 from konkyo.cli import proofs
-from konkyo.config import Config
 from konkyo.contract.asking import ASK
 from konkyo.contract.audit import SEAL, VERIFY
 from konkyo.contract.corrections import CORRECT_VERDICT
@@ -23,7 +20,10 @@ from konkyo.contract.marks import MARK_ANSWER
 from konkyo.contract.proofs import RECEIPT, LogQuery
 from konkyo.contract.review import CLOSE_REVIEW
 from konkyo.contract.rules import DRAFT_RULE, LOAD_RULES
-from konkyo.embedded import open_service
+from konkyo.pipeline.config import Config
+from konkyo.policy.confidence import default_policy, shipped_id
+from konkyo.sdk.backups import back_up
+from konkyo.sdk.embedded import open_service
 from konkyo.service.calibration import Recalibration
 from tests.audit_support import ALWAYS
 from tests.support import add

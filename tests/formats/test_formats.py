@@ -11,9 +11,9 @@ import pytest
 
 from konkyo.audit import offline
 from konkyo.audit.checkpoints import PublicKey
-from konkyo.backups import restore
+from konkyo.base.errors import Gone, KonkyoError
+from konkyo.base.version import build
 from konkyo.cli import proofs
-from konkyo.config import Config
 from konkyo.contract.asking import ASK
 from konkyo.contract.audit import SEAL, VERIFY
 from konkyo.contract.corrections import LIST_CORRECTIONS
@@ -26,11 +26,11 @@ from konkyo.contract.proofs import RECEIPT
 from konkyo.contract.replay import REPLAY
 from konkyo.contract.rules import RULE_HISTORY
 from konkyo.contract.traces import GET_TRACE, LIST_TRACES
-from konkyo.embedded import open_service
-from konkyo.errors import Gone, KonkyoError
+from konkyo.pipeline.config import Config
+from konkyo.sdk.backups import restore
+from konkyo.sdk.embedded import open_service
 from konkyo.service.keys import holder
 from konkyo.storage.local import archive
-from konkyo.version import build
 from tests.audit_support import Folder
 from tests.formats.make import FACTS, PASSPHRASE, SAMPLES
 

@@ -2,8 +2,8 @@ from contextlib import ExitStack
 
 import pytest
 
-from konkyo.config import Config
-from konkyo.embedded import open_service
+from konkyo.pipeline.config import Config
+from konkyo.sdk.embedded import open_service
 from tests.llm.provider import serving
 
 

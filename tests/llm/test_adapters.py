@@ -3,11 +3,11 @@ import logging
 
 import pytest
 
-from konkyo.config import Config
+from konkyo.base.errors import BadInput, Conflict, Gone, NotFound, Unavailable
 from konkyo.contract.erasure import ERASE
 from konkyo.contract.models import CHAT, GET_CALL, CallId
 from konkyo.contract.operation import Caller
-from konkyo.errors import BadInput, Conflict, Gone, NotFound, Unavailable
+from konkyo.pipeline.config import Config
 from tests.llm.provider import Body, Raw, Status, serving
 
 HELLO = CHAT.parse({"messages": [{"role": "system", "content": "Be brief."}, {"role": "user", "content": "Hello"}]})

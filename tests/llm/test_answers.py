@@ -4,14 +4,14 @@ import sys
 
 import pytest
 
+from konkyo.answers.llm.review import Reviewer
+from konkyo.base.errors import Unavailable
 from konkyo.contract.erasure import ERASE
 from konkyo.contract.impact import Proposal
 from konkyo.contract.knowledge import File, Upload
 from konkyo.contract.operation import quietly
 from konkyo.contract.replay import REPLAY, Replay
-from konkyo.errors import Unavailable
 from konkyo.pipeline.context import RESERVED_SECONDS
-from konkyo.reasoning.review import Reviewer
 from konkyo.replay.impact import assess
 from tests.llm.agreeable import agreeable
 from tests.llm.handbook import ENTRIES, LAPTOP, PARAPHRASE, PARKING, ask, load, observed, review_of, trace_of
@@ -249,8 +249,8 @@ def test_a_live_replay_calls_again_and_blames_the_llm_but_an_impact_analysis_nev
 def test_a_key_in_the_environment_enables_nothing_and_imports_nothing(tmp_path, provider):
     script = f"""
 import sys, pathlib
-from konkyo.config import Config
-from konkyo.embedded import open_service
+from konkyo.pipeline.config import Config
+from konkyo.sdk.embedded import open_service
 from konkyo.contract.asking import ASK, Question
 with open_service(pathlib.Path({str(tmp_path / "data")!r}), Config.checked({{"models": "none"}})) as service:
     service.engine.prepare()

@@ -7,8 +7,8 @@ import pytest
 from konkyo.contract.evaluating import EVALUATE, Subject
 from konkyo.contract.replay import REPLAY, Replay
 from konkyo.contract.rules import LOAD_RULES
+from konkyo.models.llm.chatting import Said
 from konkyo.models.llm.prompts import Message, Prompt
-from konkyo.reasoning.chatting import Said
 from tests.llm import llama
 from tests.llm.handbook import LAPTOP, PARAPHRASE, ask, load, observed, review_of
 from tests.llm.provider import finding, reader

@@ -2,11 +2,11 @@ import json
 
 import pytest
 
+from konkyo.base.errors import BadInput
 from konkyo.contract.evaluating import EVALUATE, Subject
 from konkyo.contract.models import COMPOSE_RULE
 from konkyo.contract.replay import REPLAY, Replay
 from konkyo.contract.rules import APPROVE_RULE, LOAD_RULES, SEARCH_RULES
-from konkyo.errors import BadInput
 from tests.llm.handbook import observed
 from tests.llm.provider import HANG, Raw, Status
 from tests.support import konkyo

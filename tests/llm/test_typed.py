@@ -6,12 +6,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 from typesafe_sdk import TypeSafeAPIError, TypeSafeClient
 
+from konkyo.base.errors import Conflict, Unavailable
+from konkyo.contract.model_calls import Faulted
 from konkyo.contract.models import GET_CALL, SYSTEM_ONE, CallId
-from konkyo.errors import Conflict, Unavailable
-from konkyo.models.llm.calls import Faulted
+from konkyo.contract.typed_questions import NONE, Decisions, Inquiry, answer_from, stance
 from konkyo.models.typed import validation
 from konkyo.models.typed.picking import pick
-from konkyo.models.typed.questions import NONE, Decisions, Inquiry, answer_from, stance
 from tests.llm.provider import HANG, Body, Status
 from tests.support import konkyo, server, shared
 

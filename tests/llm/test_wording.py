@@ -1,7 +1,7 @@
 import pytest
 
-from konkyo.knowledge.entries import Passage
-from konkyo.reasoning.wording import Sentence, flaws_in
+from konkyo.answers.llm.wording import Sentence, flaws_in
+from konkyo.contract.entries import Passage
 
 LEAVE = "Part-time staff may take up to 10 days of leave."
 PRICES = "Plan A costs $10 and Plan B costs $20."

@@ -1,12 +1,12 @@
 from datetime import date
 
+from konkyo.base.exact import read
 from konkyo.contract.evaluating import EVALUATE, Subject
 from konkyo.contract.knowledge import File
+from konkyo.contract.rule_definition import Rule
 from konkyo.contract.rules import LOAD_RULES, RuleLoad
 from konkyo.rules.compiled import Compiled
-from konkyo.rules.exact import read
 from konkyo.rules.examples import try_case
-from konkyo.rules.rule import Rule
 
 TODAY = date(2026, 6, 15)
 R_042 = """

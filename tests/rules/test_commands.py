@@ -4,8 +4,8 @@ from decimal import Decimal
 
 import pytest
 
-from konkyo.client import Client
 from konkyo.contract.evaluating import EVALUATE, Subject
+from konkyo.sdk.client import Client
 from tests.rules.support import R_042
 from tests.support import konkyo, server
 

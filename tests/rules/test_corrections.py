@@ -6,13 +6,13 @@ import pytest
 from konkyo.audit import tallies
 from konkyo.audit.erasure import Eraser
 from konkyo.audit.verify import verify
+from konkyo.base.errors import NotFound
 from konkyo.contract.corrections import CORRECT_VERDICT, LIST_CORRECTIONS, PROPOSE_RULES
 from konkyo.contract.evaluating import EVALUATE
 from konkyo.contract.metrics import RULE_METRICS
 from konkyo.contract.operation import Caller
 from konkyo.contract.rules import APPROVE_RULE, DRAFT_RULE
 from konkyo.contract.traces import GET_TRACE
-from konkyo.errors import NotFound
 from konkyo.rules import day_counts
 from tests.rules.support import R_042, load
 

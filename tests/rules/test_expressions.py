@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from konkyo.errors import BadInput, TooLarge
+from konkyo.base.errors import BadInput, TooLarge
 from konkyo.rules.compiled import Compiled
 from tests.rules.support import rule, tried
 

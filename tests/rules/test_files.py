@@ -3,7 +3,7 @@ from decimal import Decimal
 
 import pytest
 
-from konkyo.errors import BadInput
+from konkyo.base.errors import BadInput
 from konkyo.rules.batches import json_subjects, table_subjects
 from konkyo.rules.files import read_rules
 from konkyo.rules.files.plain_yaml import read_yaml

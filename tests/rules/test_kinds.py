@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from konkyo.errors import BadInput
+from konkyo.base.errors import BadInput
 from konkyo.rules import packs
 from konkyo.rules.compiled import Compiled
 from konkyo.rules.examples import failures

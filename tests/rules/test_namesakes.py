@@ -1,9 +1,9 @@
 import pytest
 
+from konkyo.base.errors import BadInput, Conflict
 from konkyo.contract.rules import LOAD_RULES, RETIRE_RULES, RuleLoad
-from konkyo.demo import load_demo
-from konkyo.errors import BadInput, Conflict
 from konkyo.rules.files import collect
+from konkyo.sdk.demo import load_demo
 from tests.rules.support import check, files
 
 HR = files("- {id: 1, statement: Hours, scope: {domain: hr}, expression: hours <= 45}", "hr.yaml")

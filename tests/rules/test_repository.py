@@ -3,13 +3,13 @@ from datetime import date, timedelta
 
 import pytest
 
-from konkyo import clock
 from konkyo.audit.verify import verify
+from konkyo.base import clock
+from konkyo.base.errors import BadInput, Conflict, NotFound
 from konkyo.contract import rules as api
 from konkyo.contract.knowledge import LIST_KNOWLEDGE
 from konkyo.contract.operation import Caller, Nothing
-from konkyo.demo import load_demo
-from konkyo.errors import BadInput, Conflict, NotFound
+from konkyo.sdk.demo import load_demo
 from tests.rules.support import R_042, check, load, rule
 from tests.support import add
 

@@ -5,12 +5,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from konkyo import clock
+from konkyo.base import clock
+from konkyo.base.errors import BadInput
 from konkyo.contract.asking import ASK, Question
 from konkyo.contract.evaluating import EVALUATE, Subject
 from konkyo.contract.policy import AMEND_POLICY, Amendment
 from konkyo.contract.traces import GET_TRACE, LIST_TRACES, TraceId, TraceQuery
-from konkyo.errors import BadInput
 from konkyo.pipeline.context import Context
 from konkyo.pipeline.stages import invoke
 from konkyo.pipeline.state import Request, State, input_hash

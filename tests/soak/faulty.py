@@ -11,8 +11,8 @@ from collections.abc import Iterator
 from datetime import timedelta
 from functools import partial
 
+from konkyo.base.errors import Unavailable
 from konkyo.cli import main
-from konkyo.errors import Unavailable
 from konkyo.service import jobs, upkeep
 from konkyo.storage.local.blobs import FolderBlobs
 from konkyo.storage.local.catalog import SqliteCatalog

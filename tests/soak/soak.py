@@ -7,10 +7,10 @@ from collections import Counter
 from contextlib import closing, contextmanager
 
 from konkyo.api import lanes
-from konkyo.config import Config
 from konkyo.contract.knowledge import ADD_KNOWLEDGE, Upload
 from konkyo.contract.rules import LOAD_RULES
-from konkyo.embedded import open_service
+from konkyo.pipeline.config import Config
+from konkyo.sdk.embedded import open_service
 from tests.soak import checks, clients
 from tests.soak.server import PATIENCE, Server
 

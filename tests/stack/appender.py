@@ -3,7 +3,7 @@
 from itertools import count
 
 from konkyo.audit.chain import Chain, Event
-from konkyo.errors import Unavailable
+from konkyo.base.errors import Unavailable
 from tests.stack.emulator import Emulator
 from tests.stack.storage import Storage
 

@@ -10,12 +10,12 @@ from pathlib import Path
 import httpx
 
 from konkyo.aws.deploy import Stack
-from konkyo.client import Client
 from konkyo.contract.knowledge import ADD_KNOWLEDGE, LIST_KNOWLEDGE, RETIRE_KNOWLEDGE, Retirement
 from konkyo.contract.operation import Nothing
 from konkyo.contract.rules import LOAD_RULES, RuleLoad
-from konkyo.knowledge.uploads import collect
+from konkyo.ingest.uploads import collect
 from konkyo.rules import files
+from konkyo.sdk.client import Client
 from tests.stack.emulator import Emulator
 from tests.stack.storage import Storage
 from tests.support import KONKYO, ROOT, konkyo

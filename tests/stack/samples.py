@@ -8,12 +8,12 @@ from pathlib import Path
 from konkyo.aws.envelope import enclose
 from konkyo.aws.runner import DEADLINE_SECONDS
 from konkyo.contract.asking import Question
-from konkyo.demo import load_demo
-from konkyo.embedded import open_service
 from konkyo.pipeline.context import Context
 from konkyo.pipeline.state import Request, State
 from konkyo.pipeline.step import advance
 from konkyo.pipeline.table import FIRST
+from konkyo.sdk.demo import load_demo
+from konkyo.sdk.embedded import open_service
 from tests.support import ROOT
 
 EVENTS = ROOT / "events"

@@ -11,8 +11,8 @@ import pytest
 from konkyo.aws.deploy import Stack
 from konkyo.contract.asking import Answer
 from tests.llm.provider import Status, finding, reader, serving
+from tests.sources.support import PLANT, Loopback, calls, kind, logged, page, plant_over_http
 from tests.stack.deployed import DEMO, NAME, TIME_ZONE, deploy, konkyo_deploy
-from tests.tools.support import PLANT, Loopback, calls, kind, logged, page, plant_over_http
 
 CAPITAL, OVERDUE = "What is the capital of Canada?", "Is conveyor 3 overdue for service?"
 LLM_KEY, WEB_KEY = "the-key-in-secrets-manager", "tvly-stored"

@@ -7,8 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from konkyo import clock
 from konkyo.aws.envelope import MAX_INLINE_BYTES, enclose
+from konkyo.base import clock
 from konkyo.contract.asking import Question
 from konkyo.pipeline.recording import Recording
 from konkyo.pipeline.state import Request, State

@@ -4,9 +4,9 @@ import random
 
 import pytest
 
+from konkyo.base.errors import BadInput
 from konkyo.contract.history import DIFF_KNOWLEDGE, KNOWLEDGE_HISTORY, PREVIEW_KNOWLEDGE, SHOW_SOURCE
 from konkyo.contract.knowledge import File, Upload
-from konkyo.errors import BadInput
 from tests.files_support import SCAN, docx, line, paragraph, pdf, xlsx
 from tests.stack.deployed import DEMO
 

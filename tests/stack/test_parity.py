@@ -12,9 +12,9 @@ from konkyo.contract.proofs import RECEIPT
 from konkyo.contract.replay import REPLAY, Replay
 from konkyo.contract.rules import LOAD_RULES, RETIRE_RULES, RuleIds, RuleLoad
 from konkyo.contract.traces import TraceId
-from konkyo.embedded import open_service
-from konkyo.knowledge.uploads import collect
+from konkyo.ingest.uploads import collect
 from konkyo.rules import files
+from konkyo.sdk.embedded import open_service
 from tests.stack.deployed import DEMO, DEMO_RULES
 
 TOLERANCE = 0.001

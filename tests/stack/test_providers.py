@@ -15,7 +15,7 @@ def test_the_local_decision_model_answers_at_once_though_the_api_cannot_load_it(
 def test_a_function_that_calls_outside_has_the_sdks_in_its_own_layers(stack, function):
     code = """
 from konkyo.models.llm.settings import Providers
-from konkyo.reasoning.reasoner import Reasoner
+from konkyo.models.reasoner import Reasoner
 import konkyo.models.typed.remote, konkyo.pipeline.counsel
 llm = {"small": {"provider": "vllm", "model": "m"}, "large": {"provider": "anthropic", "model": "m"}}
 reasoner = Reasoner(Providers.checked({"llm": llm}), None, None)

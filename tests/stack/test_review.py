@@ -6,7 +6,7 @@ from konkyo.contract.metrics import Span
 from konkyo.contract.overview import OVERVIEW
 from konkyo.contract.review import ANSWER_QUESTION, REVIEW_QUEUE, OwnersAnswer, QueueQuery
 from konkyo.contract.traces import TraceId
-from tests.review.support import ANSWERS
+from tests.feedback.support import ANSWERS
 from tests.stack.deployed import DEMO
 
 

@@ -10,16 +10,16 @@ from zipfile import ZipFile
 import pytest
 
 from konkyo.audit import offline
-from konkyo.backups import back_up, restore
-from konkyo.config import Config
+from konkyo.base.errors import BadInput, Conflict
 from konkyo.contract.asking import ASK, Question
 from konkyo.contract.erasure import ERASE, GET_RETENTION, PURGE, SET_RETENTION, EraseOrder, PurgeOrder, Retention
 from konkyo.contract.keys import CREATE_KEY, REVOKE_KEY, KeyId, KeyRequest
 from konkyo.contract.operation import Nothing
 from konkyo.contract.proofs import RECEIPT
 from konkyo.contract.traces import TraceId
-from konkyo.embedded import open_service
-from konkyo.errors import BadInput, Conflict
+from konkyo.pipeline.config import Config
+from konkyo.sdk.backups import back_up, restore
+from konkyo.sdk.embedded import open_service
 from konkyo.service.keys import holder
 from konkyo.storage.local import archive, open_store
 from tests.audit_support import Folder, files_holding, key_of, write, write_sealed

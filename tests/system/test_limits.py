@@ -14,9 +14,9 @@ CAP = 1024**3
 READ = """
 import sys
 from pathlib import Path
-from konkyo.errors import BadInput
-from konkyo.knowledge.readers import read_file
-from konkyo.knowledge.uploads import collect
+from konkyo.base.errors import BadInput
+from konkyo.ingest.readers import read_file
+from konkyo.ingest.uploads import collect
 try:
     for file in collect([Path(sys.argv[1])])[0].files:
         read_file(file.name, file.data)

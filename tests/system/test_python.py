@@ -10,7 +10,7 @@ import pytest
 from starlette.responses import PlainTextResponse
 
 from konkyo import Answer, Client, Embedded, KonkyoError
-from konkyo.errors import BadInput, Conflict, NotFound, TooLarge, Unavailable
+from konkyo.base.errors import BadInput, Conflict, NotFound, TooLarge, Unavailable
 from tests.support import ROOT, environment, server
 from tests.ways import STAGES, serving
 

@@ -7,8 +7,8 @@ import pytest
 
 from konkyo.contract.asking import ASK, Question
 from konkyo.contract.knowledge import ADD_KNOWLEDGE
-from konkyo.knowledge.readers import read_file
-from konkyo.knowledge.uploads import collect
+from konkyo.ingest.readers import read_file
+from konkyo.ingest.uploads import collect
 from tests.files_support import texts
 from tests.support import shared
 

@@ -16,7 +16,7 @@ REPLAY_ALL = """
 import collections, json, sys
 from pathlib import Path
 from konkyo.contract.replay import REPLAY, Replay
-from konkyo.embedded import open_service
+from konkyo.sdk.embedded import open_service
 
 with open_service(Path(sys.argv[1])) as service:
     results = collections.Counter(service.call(REPLAY, Replay(trace_id=id)).result for id in json.load(sys.stdin))

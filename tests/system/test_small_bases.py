@@ -2,9 +2,9 @@
 
 import pytest
 
-from konkyo.config import Config
 from konkyo.contract.asking import ASK, Question
-from konkyo.embedded import open_service
+from konkyo.pipeline.config import Config
+from konkyo.sdk.embedded import open_service
 from tests.support import add
 
 BASES = {

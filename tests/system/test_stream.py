@@ -9,8 +9,8 @@ from konkyo import Answer, Client, KonkyoError
 from konkyo.api.access import Access
 from konkyo.api.app import create_app
 from konkyo.api.lanes import Lanes
-from konkyo.demo import load_demo
 from konkyo.pipeline.stages import check, end
+from konkyo.sdk.demo import load_demo
 from tests.ways import CAPITAL, OVERTIME, STAGES, TOKYO, events, message, serving
 
 STREAM = "/api/v1/ask/stream"

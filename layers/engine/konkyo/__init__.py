@@ -6,19 +6,19 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from konkyo.errors import KonkyoError
+from konkyo.base.errors import KonkyoError
 
 if TYPE_CHECKING:
-    from konkyo.client import Client
     from konkyo.contract.asking import Answer
     from konkyo.contract.evaluating import Verdict
     from konkyo.contract.traces import Step
-    from konkyo.in_process import Embedded
+    from konkyo.sdk.client import Client
+    from konkyo.sdk.in_process import Embedded
 else:
     _HOMES = {
         "Answer": "contract.asking",
-        "Client": "client",
-        "Embedded": "in_process",
+        "Client": "sdk.client",
+        "Embedded": "sdk.in_process",
         "Step": "contract.traces",
         "Verdict": "contract.evaluating",
     }

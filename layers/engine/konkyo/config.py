@@ -1,37 +1,5 @@
-"""The config file."""
+"""The config file, for a program that embeds the engine."""
 
-from pathlib import Path
-from typing import Annotated, Self
+from konkyo.pipeline.config import Config
 
-from pydantic import BeforeValidator
-
-from konkyo.contract.policy import Amendment
-from konkyo.errors import BadInput
-from konkyo.models.llm.settings import Providers
-from konkyo.models.settings import ModelSettings
-from konkyo.tools.settings import OutsideSettings
-
-
-class Config(Amendment, Providers, OutsideSettings):
-    models: Annotated[
-        ModelSettings, BeforeValidator(lambda value: ModelSettings.none() if value == "none" else value)
-    ] = ModelSettings()
-    allowed_hosts: list[str] = []
-
-    @classmethod
-    def read(cls, path: Path) -> Self:
-        """As rule files are read: a library's loader would let a second `taboo:` silently replace the first."""
-        from konkyo.rules.files.plain_yaml import read_yaml
-        from konkyo.tables import decode
-
-        text = decode(str(path), path.read_bytes())
-        try:
-            first, *others = [each for each in read_yaml(text) if each is not None] or [{}]
-        except BadInput as error:
-            raise BadInput(f"{path}, {error.message}") from None
-        if others:
-            raise BadInput(f"{path} holds more than one YAML document. Remove the `---` between them.")
-        return cls.checked(first, str(path)).beside(path.parent)
-
-    def amendment(self) -> Amendment:
-        return Amendment(taboo=self.taboo, glossary=self.glossary)
+__all__ = ["Config"]

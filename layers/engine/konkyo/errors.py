@@ -1,59 +1,29 @@
-"""Failures that carry a message for the user. Each has the HTTP status that reports it."""
+"""The errors that a program may catch."""
 
+from konkyo.base.errors import (
+    BadInput,
+    Conflict,
+    Forbidden,
+    Gone,
+    KonkyoError,
+    NewerFormat,
+    NotFound,
+    PastDeadline,
+    TooLarge,
+    Unauthenticated,
+    Unavailable,
+)
 
-class KonkyoError(Exception):
-    status = 500
-
-    def __init__(self, message: str, *, trace_id: str | None = None) -> None:
-        super().__init__(message)
-        self.message = message
-        self.trace_id = trace_id
-
-
-class BadInput(KonkyoError):
-    status = 422
-
-
-class TooLarge(BadInput):
-    status = 413
-
-
-class Unauthenticated(KonkyoError):
-    status = 401
-
-
-class Forbidden(KonkyoError):
-    status = 403
-
-
-class NotFound(KonkyoError):
-    status = 404
-
-
-class Conflict(KonkyoError):
-    status = 409
-
-
-class Gone(KonkyoError):
-    status = 410
-
-
-class Unavailable(KonkyoError):
-    status = 503
-
-
-class PastDeadline(KonkyoError):
-    status = 504
-
-
-class NewerFormat(KonkyoError):
-    def __init__(self, what: str, found: int) -> None:
-        self.reason = f"has format {found}, which needs a newer Konkyo"
-        super().__init__(f"{what} {self.reason}.")
-
-
-def error_for(status: int, message: str, *, trace_id: str | None = None) -> KonkyoError:
-    """The error that a recorded or received status stands for."""
-    kinds = (BadInput, TooLarge, Unauthenticated, Forbidden, NotFound, Conflict, Gone, Unavailable, PastDeadline)
-    kind = next((kind for kind in kinds if kind.status == status), KonkyoError)
-    return kind(message, trace_id=trace_id)
+__all__ = [
+    "BadInput",
+    "Conflict",
+    "Forbidden",
+    "Gone",
+    "KonkyoError",
+    "NewerFormat",
+    "NotFound",
+    "PastDeadline",
+    "TooLarge",
+    "Unauthenticated",
+    "Unavailable",
+]

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from starlette.datastructures import Headers
 
+from konkyo.base.errors import Forbidden, Unauthenticated
 from konkyo.contract.operation import Caller
-from konkyo.errors import Forbidden, Unauthenticated
 from konkyo.service.core import LOCAL
 from konkyo.service.keys import OWNER, has_keys, holder
 from konkyo.storage.protocols import Catalog

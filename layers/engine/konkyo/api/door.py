@@ -10,10 +10,10 @@ from starlette.responses import Response
 
 from konkyo.api.access import Access
 from konkyo.api.lanes import Lanes
+from konkyo.base.errors import BadInput, TooLarge
+from konkyo.base.exact import parse_json
 from konkyo.contract.operation import Caller, Operation, Q, R
-from konkyo.errors import BadInput, TooLarge
 from konkyo.pipeline.runner import Watcher
-from konkyo.rules.exact import parse_json
 from konkyo.service.core import Service
 
 MAX_REQUEST_ID_CHARS = 255

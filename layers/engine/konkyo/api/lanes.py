@@ -6,7 +6,7 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
-from konkyo.errors import Unavailable
+from konkyo.base.errors import Unavailable
 
 T = TypeVar("T")
 

@@ -6,13 +6,13 @@ from typing import Any
 from pydantic.json_schema import models_json_schema
 
 from konkyo.api import mcp, rpc
+from konkyo.base.model import Model
+from konkyo.base.version import __version__
 from konkyo.contract.asking import ASK
 from konkyo.contract.jobs import Job
 from konkyo.contract.operation import Operation
 from konkyo.contract.problems import MEDIA_TYPE, ProblemDocument
 from konkyo.contract.streaming import STREAM_PATH, STREAM_TYPE
-from konkyo.model import Model
-from konkyo.version import __version__
 
 Json = dict[str, Any]
 

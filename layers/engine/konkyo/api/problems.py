@@ -4,8 +4,8 @@ from http import HTTPStatus
 
 from starlette.responses import Response
 
+from konkyo.base.errors import KonkyoError
 from konkyo.contract.problems import MEDIA_TYPE, ProblemDocument
-from konkyo.errors import KonkyoError
 from konkyo.pipeline.step import log_safely
 
 HEADERS: dict[int, dict[str, str]] = {401: {"WWW-Authenticate": "Bearer"}, 503: {"Retry-After": "5"}}

@@ -10,14 +10,14 @@ from starlette.responses import Response
 
 from konkyo.api.door import Door, Endpoint, as_json, read_body, request_id
 from konkyo.api.problems import problem_of
+from konkyo.base.errors import BadInput
+from konkyo.base.exact import parse_json
 from konkyo.contract.asking import ASK
 from konkyo.contract.evaluating import EVALUATE
 from konkyo.contract.intents import RUN, TRANSLATE
 from konkyo.contract.models import CHAT
 from konkyo.contract.operation import Caller, Operation
 from konkyo.contract.problems import ProblemDocument
-from konkyo.errors import BadInput
-from konkyo.rules.exact import parse_json
 
 PATH = "/rpc"
 METHODS: dict[str, Operation[Any, Any]] = {

@@ -10,7 +10,7 @@ import uvicorn
 
 from konkyo.api.access import Access
 from konkyo.api.app import create_app
-from konkyo.errors import BadInput
+from konkyo.base.errors import BadInput
 from konkyo.service import upkeep
 from konkyo.service.core import Service
 from konkyo.service.keys import has_keys

@@ -9,10 +9,10 @@ from starlette.types import Receive, Scope, Send
 
 from konkyo.api.door import Door, Endpoint, parse_object, read_body, request_id
 from konkyo.api.problems import problem_of
+from konkyo.base.model import Model
 from konkyo.contract.asking import ASK, Answer
 from konkyo.contract.streaming import STREAM_TYPE
 from konkyo.contract.traces import Step
-from konkyo.model import Model
 
 PAST_THE_INPUT = "S4"
 """Until this stage runs, a follow-up may yet turn out to name a trace that it cannot follow."""

@@ -9,9 +9,9 @@ from dataclasses import dataclass, field
 
 from pydantic_core import to_json
 
-from konkyo import clock
 from konkyo.audit import records
-from konkyo.errors import Conflict, Unavailable
+from konkyo.base import clock
+from konkyo.base.errors import Conflict, Unavailable
 from konkyo.storage.protocols import Append, Item, Payload, Rejected, Store
 
 ATTEMPTS = 60

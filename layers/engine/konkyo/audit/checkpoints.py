@@ -10,7 +10,7 @@ from cryptography.exceptions import InvalidSignature
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
 
 from konkyo.audit.checks import Unproven
-from konkyo.errors import BadInput
+from konkyo.base.errors import BadInput
 from konkyo.storage.protocols import Signer
 
 ED25519 = b"\x01"

@@ -3,9 +3,10 @@
 from pydantic_core import to_json
 
 from konkyo.audit import records
+from konkyo.base.errors import Gone, KonkyoError, NewerFormat
+from konkyo.base.record import Record
 from konkyo.contract.erasure import ERASURE, Erasure
-from konkyo.errors import Gone, KonkyoError, NewerFormat
-from konkyo.storage.protocols import Payload, Record, Stored
+from konkyo.storage.protocols import Payload, Stored
 
 GROUNDS = {
     "request": " on request",

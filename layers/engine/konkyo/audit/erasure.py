@@ -5,8 +5,8 @@ from dataclasses import replace
 from itertools import islice
 from typing import Protocol, runtime_checkable
 
-from konkyo import clock
 from konkyo.audit.chain import Chain, Event
+from konkyo.base import clock
 from konkyo.contract.erasure import ERASURE, Erasure, Ground
 from konkyo.contract.models import CALL_TYPES
 from konkyo.contract.traces import TRACE_TYPES

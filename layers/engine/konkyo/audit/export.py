@@ -7,6 +7,7 @@ from datetime import timedelta
 from konkyo.audit.checks import erasure_in, payload_problem
 from konkyo.audit.proving import EXCHANGE, Prover, opened
 from konkyo.audit.seals import Seal, record_leaf
+from konkyo.base.errors import NotFound
 from konkyo.contract.erasure import ERASURE
 from konkyo.contract.proofs import (
     ErasureLine,
@@ -20,7 +21,6 @@ from konkyo.contract.proofs import (
     SealLine,
 )
 from konkyo.contract.traces import TRACE_TYPES, Link
-from konkyo.errors import NotFound
 from konkyo.storage.protocols import Store, Stored
 
 PAGE_CHARS = 1_000_000

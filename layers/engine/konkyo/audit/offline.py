@@ -14,6 +14,7 @@ from konkyo.audit import merkle, records
 from konkyo.audit.checkpoints import PublicKey
 from konkyo.audit.checks import Unproven
 from konkyo.audit.seals import Manifest, manifest_leaf, record_leaf
+from konkyo.base.errors import NewerFormat
 from konkyo.contract.audit import Gap
 from konkyo.contract.erasure import ERASURE, Erasure
 from konkyo.contract.proofs import (
@@ -29,7 +30,6 @@ from konkyo.contract.proofs import (
     SealLine,
 )
 from konkyo.contract.traces import TRACE_TYPES, Link
-from konkyo.errors import NewerFormat
 
 DIGEST = re.compile("[0-9a-f]{64}")
 MALFORMED = (ValueError, KeyError, ArithmeticError, RecursionError)

@@ -8,10 +8,10 @@ from konkyo.audit import merkle, sealing
 from konkyo.audit.checks import Unproven, open_parts
 from konkyo.audit.seals import record_leaf
 from konkyo.audit.tree import Tree
+from konkyo.base.errors import Unavailable
 from konkyo.contract.audit import Problem
 from konkyo.contract.proofs import Growth, Inclusion, Proven, Receipt
 from konkyo.contract.traces import Link
-from konkyo.errors import Unavailable
 from konkyo.storage.protocols import Store, Stored
 
 EXCHANGE = "exchange"

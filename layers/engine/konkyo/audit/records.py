@@ -4,8 +4,8 @@ import secrets
 from collections.abc import Iterable, Mapping
 from hashlib import sha256
 
-from konkyo.errors import NewerFormat
-from konkyo.storage.protocols import Record
+from konkyo.base.errors import NewerFormat
+from konkyo.base.record import Record
 
 FORMAT = 1
 GENESIS = "0" * 64

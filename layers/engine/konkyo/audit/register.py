@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterator
 from datetime import datetime
 from typing import Literal, TypeVar
 
-from konkyo import clock
 from konkyo.audit.chain import Chain, Event, Stale
-from konkyo.model import Model
+from konkyo.base import clock
+from konkyo.base.model import Model
 from konkyo.storage.protocols import Catalog, Item
 
 Subject = Literal["knowledge", "rules", "policy"]

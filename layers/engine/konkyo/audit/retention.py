@@ -5,11 +5,11 @@ from datetime import date, timedelta
 from itertools import islice, takewhile
 from typing import Literal
 
-from konkyo import clock
 from konkyo.audit.chain import Chain, Event
 from konkyo.audit.erasure import ERASABLE, Eraser, forget_callers
+from konkyo.base import clock
+from konkyo.base.model import Model
 from konkyo.contract.erasure import Retention
-from konkyo.model import Model
 from konkyo.storage.protocols import Catalog, Item, Store
 from konkyo.storage.working import WorkingRow
 

@@ -7,15 +7,16 @@ from contextlib import suppress
 from datetime import datetime
 from typing import Any
 
-from konkyo import clock
 from konkyo.audit import checkpoints
 from konkyo.audit.checks import Unproven, erasure_in, link_problem
 from konkyo.audit.seals import Head, Manifest, Seal
 from konkyo.audit.tree import BadSeal, Tree
+from konkyo.base import clock
+from konkyo.base.model import Model
+from konkyo.base.record import Record
 from konkyo.contract.audit import Gap, Problem, Sealing
 from konkyo.contract.erasure import ERASURE
-from konkyo.model import Model
-from konkyo.storage.protocols import MAX_ERASES, AuditLog, Record, Rejected, Store
+from konkyo.storage.protocols import MAX_ERASES, AuditLog, Rejected, Store
 
 MAX_LEAVES = 5000
 

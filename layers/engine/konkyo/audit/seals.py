@@ -8,10 +8,10 @@ from pydantic import AwareDatetime, NonNegativeInt
 
 from konkyo.audit import merkle, records
 from konkyo.audit.checkpoints import Checkpoint
+from konkyo.base.model import Model
+from konkyo.base.record import Record
 from konkyo.contract.audit import Digest, Gap
 from konkyo.contract.erasure import Erasure
-from konkyo.model import Model
-from konkyo.storage.protocols import Record
 
 HASH_BYTES = 32
 

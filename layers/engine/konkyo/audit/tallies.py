@@ -9,11 +9,11 @@ from datetime import date, datetime, time, timedelta
 from itertools import islice, takewhile
 from typing import ClassVar, Literal, Self
 
-from konkyo import clock
 from konkyo.audit.checks import erasure_in
+from konkyo.base import clock
+from konkyo.base.errors import BadInput
+from konkyo.base.model import Model
 from konkyo.contract.erasure import ERASURE
-from konkyo.errors import BadInput
-from konkyo.model import Model
 from konkyo.storage.protocols import Store, Stored
 
 FOLDER = "metrics"

@@ -8,9 +8,10 @@ from konkyo.audit import merkle
 from konkyo.audit.checkpoints import PublicKey
 from konkyo.audit.checks import Unproven
 from konkyo.audit.seals import Seal, SealFile
+from konkyo.base.errors import NewerFormat
+from konkyo.base.record import Record
 from konkyo.contract.audit import Gap, Problem
-from konkyo.errors import NewerFormat
-from konkyo.storage.protocols import Record, Store
+from konkyo.storage.protocols import Store
 
 REMEMBERED = 64
 

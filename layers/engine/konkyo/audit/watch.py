@@ -4,12 +4,12 @@ import time
 from datetime import datetime
 from typing import Literal
 
-from konkyo import clock
 from konkyo.audit.sealing import Break, unsealed
 from konkyo.audit.sweep import sweep
 from konkyo.audit.tree import BadSeal, Tree
+from konkyo.base import clock
+from konkyo.base.model import Model
 from konkyo.contract.audit import Cursor, Problem, Watch, merged
-from konkyo.model import Model
 from konkyo.storage.protocols import Store
 from konkyo.storage.working import WorkingRow
 

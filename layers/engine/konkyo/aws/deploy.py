@@ -18,19 +18,19 @@ from konkyo.aws.outside import NONE, parameters_of
 from konkyo.aws.root import MODELS
 from konkyo.aws.sam import CLONE, Sam
 from konkyo.aws.settings import decode_models, decode_providers, decode_tools, encode_models, zone_file
-from konkyo.canonical import fingerprint
+from konkyo.base.canonical import fingerprint
+from konkyo.base.errors import BadInput
+from konkyo.base.model import Model
 from konkyo.contract.operation import Progress
 from konkyo.contract.policy import Amendment
-from konkyo.engine import Engine
-from konkyo.errors import BadInput
-from konkyo.model import Model
 from konkyo.models.llm.settings import Providers
 from konkyo.models.prepare import prepare
 from konkyo.models.settings import ModelSettings
+from konkyo.pipeline.engine import Engine
 from konkyo.service.keys import OWNER
+from konkyo.sources.tools.settings import OutsideSettings
 from konkyo.storage.aws import Resources, open_store
 from konkyo.storage.aws.clients import PATIENT, Clients, code_of, translated
-from konkyo.tools.settings import OutsideSettings
 
 
 class Deployment(Model):

@@ -7,9 +7,9 @@ from typing import Literal
 
 from pydantic import ConfigDict
 
+from konkyo.base.errors import Unavailable
+from konkyo.base.model import Model
 from konkyo.contract.traces import Reply, Step
-from konkyo.errors import Unavailable
-from konkyo.model import Model
 from konkyo.pipeline.state import State
 from konkyo.pipeline.table import Stage
 from konkyo.storage.aws.payloads import RUNS

@@ -3,11 +3,11 @@
 import re
 
 from konkyo.aws.settings import encode
-from konkyo.errors import BadInput, Unavailable
+from konkyo.base.errors import BadInput, Unavailable
 from konkyo.models.llm.secrets import Secret
 from konkyo.models.llm.settings import Endpoint, Providers
+from konkyo.sources.tools.settings import OutsideSettings
 from konkyo.storage.aws.clients import Clients, translated
-from konkyo.tools.settings import OutsideSettings
 
 NONE = "none"
 MAX_ENCODED_CHARS = 2000

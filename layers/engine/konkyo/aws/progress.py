@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from contextlib import suppress
 from datetime import timedelta
 
-from konkyo import clock
+from konkyo.base import clock
+from konkyo.base.errors import Unavailable
 from konkyo.contract.traces import Step
-from konkyo.errors import Unavailable
 from konkyo.pipeline.state import State
 from konkyo.storage.protocols import Catalog, Item, Rejected
 

@@ -4,14 +4,14 @@ from functools import cache, cached_property
 from pathlib import Path
 
 from konkyo.aws.settings import Settings, decode_models, decode_providers, decode_tools, enter_zone
-from konkyo.engine import Engine
-from konkyo.errors import Unavailable
+from konkyo.base.errors import Unavailable
 from konkyo.models.llm.secrets import secret_reader
+from konkyo.pipeline.engine import Engine
+from konkyo.sources.tools.outside import Outside
 from konkyo.storage.aws import open_store
 from konkyo.storage.aws.clients import Clients, translated
 from konkyo.storage.aws.secrets import SecretsManager
 from konkyo.storage.protocols import Blobs, Store
-from konkyo.tools.outside import Outside
 
 MODELS = "models"
 SEALER_SECONDS = 25

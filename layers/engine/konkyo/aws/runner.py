@@ -10,8 +10,8 @@ from botocore.exceptions import ReadTimeoutError
 
 from konkyo.aws import progress, telemetry
 from konkyo.aws.envelope import Outcome, discard, enclose
+from konkyo.base.errors import PastDeadline, Unavailable
 from konkyo.contract.traces import Reply
-from konkyo.errors import PastDeadline, Unavailable
 from konkyo.pipeline.runner import Watcher
 from konkyo.pipeline.state import Request, State
 from konkyo.pipeline.table import FIRST

@@ -9,8 +9,8 @@ from pathlib import Path
 
 import yaml
 
-from konkyo.canonical import digest
-from konkyo.errors import BadInput, KonkyoError
+from konkyo.base.canonical import digest
+from konkyo.base.errors import BadInput, KonkyoError
 
 CLONE = Path(__file__).parents[4]
 TEMPLATE = CLONE / "template.yaml"

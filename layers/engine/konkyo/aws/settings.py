@@ -7,12 +7,12 @@ import zlib
 from importlib.resources import files
 from typing import Self, TypeVar
 
-from konkyo.errors import BadInput
-from konkyo.model import Model
+from konkyo.base.errors import BadInput
+from konkyo.base.model import Model
 from konkyo.models.llm.settings import Providers
 from konkyo.models.settings import ModelSettings
+from konkyo.sources.tools.settings import OutsideSettings
 from konkyo.storage.aws import Resources
-from konkyo.tools.settings import OutsideSettings
 
 M = TypeVar("M", bound=Model)
 

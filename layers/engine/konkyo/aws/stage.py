@@ -14,10 +14,10 @@ from konkyo.aws.envelope import Caught, Envelope, Outcome, discard, enclose, fit
 from konkyo.aws.machine import WARM_ONLY
 from konkyo.aws.root import prepared, root
 from konkyo.aws.telemetry import Event, Handler
+from konkyo.base.errors import KonkyoError, Unavailable
 from konkyo.contract.traces import Failure
-from konkyo.engine import Engine
-from konkyo.errors import KonkyoError, Unavailable
 from konkyo.pipeline.context import Context
+from konkyo.pipeline.engine import Engine
 from konkyo.pipeline.state import State, need
 from konkyo.pipeline.step import advance
 from konkyo.pipeline.table import STAGES, Stage

@@ -8,7 +8,7 @@ from typing import Any
 from aws_lambda_powertools import Logger, Metrics, Tracer
 from aws_lambda_powertools.utilities.typing import LambdaContext
 
-from konkyo.errors import Unavailable
+from konkyo.base.errors import Unavailable
 from konkyo.pipeline.step import log_safely
 
 Event = dict[str, Any]

@@ -23,7 +23,7 @@ def handler(event: Event, context: LambdaContext) -> None:
         jobs.work(service, job_id)
         telemetry.logger.info("job")
         return
-    from konkyo.review.upkeep import keep_up
+    from konkyo.feedback.upkeep import keep_up
     from konkyo.service.upkeep import tidy
 
     service.engine.store.log.scrub()

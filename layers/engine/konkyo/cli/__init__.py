@@ -11,9 +11,9 @@ from typing import Annotated, cast
 
 import typer
 
+from konkyo.base.errors import KonkyoError
 from konkyo.cli import commands
 from konkyo.cli.output import say, warn
-from konkyo.errors import KonkyoError
 
 app = typer.Typer(
     help="Answer questions from your own documents, with evidence and a tamper-evident record.",
@@ -28,7 +28,7 @@ for module in iter_modules(commands.__path__):
 
 def _print_version(wanted: bool) -> None:
     if wanted:
-        from konkyo.version import build
+        from konkyo.base.version import build
 
         say(build())
         raise typer.Exit

@@ -7,8 +7,8 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from konkyo.base.model import Model
     from konkyo.contract.operation import Progress
-    from konkyo.model import Model
 
 # A document or question must not be able to drive the terminal.
 CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")

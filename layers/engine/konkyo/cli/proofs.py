@@ -10,10 +10,10 @@ from konkyo.audit import offline
 from konkyo.audit.checkpoints import NOTE, PublicKey
 from konkyo.audit.checks import Unproven
 from konkyo.audit.sheet import ENCODING, Sheet
+from konkyo.base.errors import BadInput
 from konkyo.contract.audit import SWEEP, Cursor, Part, Problem
 from konkyo.contract.operation import Backend, Nothing
 from konkyo.contract.proofs import CHECKPOINT, EXPORT, PUBLIC_KEY, LogQuery, Since
-from konkyo.errors import BadInput
 
 MAX_RECEIPT_BYTES = 32 * 2**20
 

@@ -11,11 +11,11 @@ from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
 
 import typer
 
-from konkyo.errors import BadInput
+from konkyo.base.errors import BadInput
 
 if TYPE_CHECKING:
-    from konkyo.config import Config
     from konkyo.contract.operation import Backend
+    from konkyo.pipeline.config import Config
 
 
 class ModelChoice(StrEnum):
@@ -40,8 +40,8 @@ def data_folder(data: Path | None) -> Path:
 
 
 def read_config(path: Path | None, models: ModelChoice) -> "Config":
-    from konkyo.config import Config
     from konkyo.models.settings import ModelSettings
+    from konkyo.pipeline.config import Config
 
     config = Config.read(path) if path else Config()
     return config.model_copy(update={"models": ModelSettings.none()}) if models is ModelChoice.NONE else config
@@ -68,14 +68,14 @@ class Target(NamedTuple):
         `amend` stores the config's taboo rules and glossary. `prepare` gets the models before any deadline starts.
         """
         if server := self.server:
-            from konkyo.client import Client
+            from konkyo.sdk.client import Client
 
             if self.config and self.config != Path(os.environ.get("KONKYO_CONFIG", "")):
                 raise BadInput("A server keeps its own config. Use `konkyo policy set FILE`, or leave out --config.")
             with Client(server, self.key) as client:
                 yield client
             return
-        from konkyo.embedded import open_service
+        from konkyo.sdk.embedded import open_service
 
         settings = read_config(self.config, self.models)
         if not amend:

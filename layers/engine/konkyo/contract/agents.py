@@ -2,11 +2,11 @@
 
 from pydantic import Field
 
+from konkyo.base.model import Model
 from konkyo.contract.corrections import CORRECT_VERDICT, Correction, NewCorrection
 from konkyo.contract.operation import Operation
+from konkyo.contract.rule_definition import Kind
 from konkyo.contract.rules import PATH, READERS, ListedRule, RuleName
-from konkyo.model import Model
-from konkyo.rules.values import Kind
 
 
 class Explanation(Model):

@@ -4,10 +4,10 @@ from typing import Annotated, Literal
 
 from pydantic import Field, JsonValue
 
+from konkyo.base.model import Model
 from konkyo.contract.decisions import Decided
 from konkyo.contract.fields import Day, Id
 from konkyo.contract.operation import Operation
-from konkyo.model import Model
 
 MAX_QUESTION_CHARS = 2000
 

@@ -7,8 +7,8 @@ from typing import Annotated, Self
 
 from pydantic import Field
 
+from konkyo.base.model import Model
 from konkyo.contract.operation import Nothing, Operation
-from konkyo.model import Model
 
 MAX_PROBLEMS = 100
 

@@ -4,11 +4,11 @@ from typing import Self
 
 from pydantic import Field, model_validator
 
-from konkyo.answering.labels import Label
-from konkyo.answering.shares import Share
+from konkyo.base.model import Model
+from konkyo.contract.labels import Label
 from konkyo.contract.marks import Markers
 from konkyo.contract.operation import Operation
-from konkyo.model import Model
+from konkyo.contract.shares import Share
 
 MAX_LABELS = 5000
 

@@ -4,12 +4,12 @@ from typing import Annotated
 
 from pydantic import Field
 
+from konkyo.base.model import Model
 from konkyo.contract.fields import Id
 from konkyo.contract.impact import Impact
 from konkyo.contract.operation import Operation
+from konkyo.contract.rule_definition import AnyCaseVerdict, Rule, RuleId, VerdictName
 from konkyo.contract.rules import READERS, FailedExample
-from konkyo.model import Model
-from konkyo.rules.rule import AnyCaseVerdict, Rule, RuleId, VerdictName
 
 
 class NewCorrection(Model):

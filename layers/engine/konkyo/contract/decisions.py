@@ -5,7 +5,7 @@ from typing import Literal
 
 from pydantic import Field
 
-from konkyo.model import Model
+from konkyo.base.model import Model
 
 Relation = Literal["contains", "supports", "contradicts", "supersedes", "suggests", "reads"]
 

@@ -4,10 +4,10 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
+from konkyo.base.model import Model
 from konkyo.contract.audit import AUDIT
 from konkyo.contract.fields import Id
 from konkyo.contract.operation import Nothing, Operation
-from konkyo.model import Model
 
 ERASURE = "erasure"
 """The type of an erasure's record, and the part of its payload."""

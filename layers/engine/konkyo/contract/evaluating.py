@@ -5,12 +5,12 @@ from typing import Annotated
 from pydantic import Field
 from pydantic_core import to_json
 
+from konkyo.base import exact
+from konkyo.base.model import Model
 from konkyo.contract.decisions import Decided
 from konkyo.contract.fields import Day
 from konkyo.contract.operation import Operation
-from konkyo.model import Model
-from konkyo.rules import exact
-from konkyo.rules.rule import Modality, Severity, Status, VerdictName
+from konkyo.contract.rule_definition import Modality, Severity, Status, VerdictName
 
 Label = Annotated[str, Field(min_length=1, max_length=200)]
 Scope = Annotated[dict[Label, Label], Field(max_length=20)]

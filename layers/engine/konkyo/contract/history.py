@@ -5,10 +5,10 @@ from typing import Literal
 
 from pydantic import Field
 
+from konkyo.base.model import Model
+from konkyo.contract.entries import Passage
 from konkyo.contract.knowledge import MAX_UPLOAD_BYTES, Change, Name, Upload, Version
 from konkyo.contract.operation import Operation
-from konkyo.knowledge.entries import Passage
-from konkyo.model import Model
 
 
 class Difference(Model):

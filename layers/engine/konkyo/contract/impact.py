@@ -5,11 +5,11 @@ from typing import Annotated, Self
 
 from pydantic import Field, model_validator
 
+from konkyo.base.model import Model
 from konkyo.contract.fields import Day, Id
 from konkyo.contract.knowledge import MAX_UPLOAD_BYTES, Upload
 from konkyo.contract.operation import Operation
 from konkyo.contract.rules import RuleChange
-from konkyo.model import Model
 
 MAX_TRACES = 10_000
 

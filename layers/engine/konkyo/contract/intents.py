@@ -4,10 +4,10 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
+from konkyo.base.model import Model
 from konkyo.contract.asking import Answer, Question
 from konkyo.contract.fields import Day, Id
 from konkyo.contract.operation import Operation
-from konkyo.model import Model
 
 TRANSLATION = "translation"
 MAX_KEYWORDS = 64

@@ -5,9 +5,9 @@ from typing import Literal
 
 from pydantic import Field, JsonValue
 
+from konkyo.base.model import Model
 from konkyo.contract.fields import Id
 from konkyo.contract.operation import Caller, Operation
-from konkyo.model import Model
 
 
 class JobId(Model):

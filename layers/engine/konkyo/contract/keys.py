@@ -5,9 +5,9 @@ from typing import Annotated
 
 from pydantic import Field
 
+from konkyo.base.model import Model
 from konkyo.contract.fields import Id
 from konkyo.contract.operation import Caller, Nothing, Operation, Role
-from konkyo.model import Model
 
 
 class KeyRequest(Model):

@@ -4,11 +4,11 @@ from typing import Annotated, Self
 
 from pydantic import Field, model_validator
 
+from konkyo.base.model import Model
+from konkyo.base.text import counted
+from konkyo.contract.entries import Entry
 from konkyo.contract.fields import Day
 from konkyo.contract.operation import Nothing, Operation
-from konkyo.knowledge.entries import Entry
-from konkyo.model import Model
-from konkyo.text import counted
 
 MAX_UPLOAD_BYTES = 256 * 1024 * 1024
 DEMO_ENDS = "This removes the demo's documents and rules, which never mix with your own."

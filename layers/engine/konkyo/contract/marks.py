@@ -4,10 +4,10 @@ from typing import Literal
 
 from pydantic import Field
 
+from konkyo.base.model import Model
 from konkyo.contract.fields import Id
 from konkyo.contract.operation import Operation
 from konkyo.contract.traces import TraceId
-from konkyo.model import Model
 
 Markers = Literal["owners", "all"]
 

@@ -5,10 +5,10 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
+from konkyo.base.model import Model
 from konkyo.contract.fields import Day
 from konkyo.contract.operation import Operation
-from konkyo.model import Model
-from konkyo.rules.rule import RuleId, VerdictName
+from konkyo.contract.rule_definition import RuleId, VerdictName
 
 
 class Span(Model):

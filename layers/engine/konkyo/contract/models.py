@@ -4,13 +4,13 @@ from typing import Annotated, Literal
 
 from pydantic import Field, JsonValue
 
+from konkyo.base.model import Model
 from konkyo.contract.fields import Id
+from konkyo.contract.model_calls import Called, Usage
 from konkyo.contract.operation import Nothing, Operation
+from konkyo.contract.rule_definition import Rule
 from konkyo.contract.rules import MAX_RULE_BYTES
-from konkyo.model import Model
-from konkyo.models.llm.calls import Called, Usage
-from konkyo.models.typed.questions import Inquiry, TypedAnswer
-from konkyo.rules.rule import Rule
+from konkyo.contract.typed_questions import Inquiry, TypedAnswer
 
 CallType = Literal["decision", "chat", "drafting"]
 CALL_TYPES: tuple[CallType, ...] = ("decision", "chat", "drafting")

@@ -5,8 +5,8 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any, Generic, Literal, Protocol, TypeVar
 
-from konkyo.errors import Forbidden
-from konkyo.model import Model
+from konkyo.base.errors import Forbidden
+from konkyo.base.model import Model, added
 
 Role = Literal["ask", "edit", "audit", "admin"]
 Q = TypeVar("Q", bound=Model)
@@ -29,6 +29,7 @@ class Nothing(Model):
 class Caller(Model):
     name: str
     roles: frozenset[Role]
+    groups: tuple[str, ...] = added(())
 
     def may(self, role: Role) -> bool:
         return role in self.roles or "admin" in self.roles

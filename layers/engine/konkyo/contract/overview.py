@@ -4,10 +4,10 @@ from datetime import date
 
 from pydantic import Field
 
+from konkyo.base.model import Model
 from konkyo.contract.calibration import Bin
 from konkyo.contract.metrics import Span
 from konkyo.contract.operation import Operation
-from konkyo.model import Model
 
 
 class Latency(Model):

@@ -1,9 +1,11 @@
 """Changing the taboo rules and the glossary."""
 
-from konkyo.answering.glossary import Glossary
+from konkyo.base.model import Model
 from konkyo.contract.operation import Operation
-from konkyo.model import Model
-from konkyo.policy.taboo import Taboos
+from konkyo.contract.taboo import Taboos
+
+Glossary = tuple[tuple[str, ...], ...]
+"""Groups of words that mean the same, such as (("PTO", "annual leave"), ("稟議", "決裁申請"))."""
 
 
 class Amendment(Model):

@@ -2,8 +2,8 @@
 
 from pydantic import Field
 
-from konkyo.errors import KonkyoError, error_for
-from konkyo.model import Model
+from konkyo.base.errors import KonkyoError, error_for
+from konkyo.base.model import Model
 
 MEDIA_TYPE = "application/problem+json"
 

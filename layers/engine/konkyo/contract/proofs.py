@@ -5,10 +5,10 @@ from typing import Annotated, Literal, Self
 
 from pydantic import AwareDatetime, Field, JsonValue, model_validator
 
+from konkyo.base.model import Model
 from konkyo.contract.audit import AUDIT, Count, Digest
 from konkyo.contract.operation import Nothing, Operation
 from konkyo.contract.traces import Link, TraceId
-from konkyo.model import Model
 
 
 class Period(Model):

@@ -4,9 +4,9 @@ from typing import Literal
 
 from pydantic import Field, JsonValue
 
+from konkyo.base.model import Model
 from konkyo.contract.operation import Operation
 from konkyo.contract.traces import TraceId
-from konkyo.model import Model
 
 
 class Replay(TraceId):

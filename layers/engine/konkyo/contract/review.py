@@ -4,12 +4,12 @@ from typing import Annotated
 
 from pydantic import Field, StringConstraints
 
+from konkyo.base.model import Model
 from konkyo.contract.evaluating import Subject
 from konkyo.contract.fields import Day, Id
 from konkyo.contract.knowledge import Change
 from konkyo.contract.marks import Mark
 from konkyo.contract.operation import Operation
-from konkyo.model import Model
 
 MAX_GROUPED = 2000
 MAX_BYTES = 256 * 1024

@@ -5,15 +5,14 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
+from konkyo.base.exact import Data
+from konkyo.base.model import Model
 from konkyo.contract.evaluating import RuleResult
 from konkyo.contract.fields import Day
 from konkyo.contract.knowledge import DEMO_ENDS, File
 from konkyo.contract.operation import Operation, Role
-from konkyo.model import Model
-from konkyo.rules.exact import Data
-from konkyo.rules.rule import Modality, Rule, RuleId, RuleKind, Severity
-from konkyo.rules.standing import Act, Standing
-from konkyo.rules.values import Kind
+from konkyo.contract.rule_definition import Kind, Modality, Rule, RuleId, RuleKind, Severity
+from konkyo.contract.rule_standing import Act, Standing
 
 MAX_LOAD_BYTES = 32 * 2**20
 MAX_RULE_BYTES = 2**20

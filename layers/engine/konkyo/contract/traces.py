@@ -4,12 +4,12 @@ from typing import Annotated, Self
 
 from pydantic import AwareDatetime, Field, JsonValue
 
+from konkyo.base.model import Model
+from konkyo.base.record import Record
 from konkyo.contract.asking import Answer, Question
 from konkyo.contract.evaluating import Subject, Verdict
 from konkyo.contract.fields import Id
 from konkyo.contract.operation import Operation
-from konkyo.model import Model
-from konkyo.storage.protocols import Record
 
 Input = Question | Subject
 Reply = Answer | Verdict

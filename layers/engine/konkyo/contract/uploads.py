@@ -4,10 +4,10 @@ from typing import Any
 
 from pydantic import Field
 
+from konkyo.base.model import Model
 from konkyo.contract.fields import Id
 from konkyo.contract.jobs import Job, JobId
 from konkyo.contract.operation import Backend, Nothing, Operation, Progress, Q, Role
-from konkyo.model import Model
 
 PART_BYTES = 3 * 2**20
 """In base64, and in base64 again if a gateway takes it for binary, it is still under Lambda's 6 MB."""

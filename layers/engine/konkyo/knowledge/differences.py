@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from difflib import SequenceMatcher
 from itertools import zip_longest
 
+from konkyo.contract.entries import Entry, Passage
 from konkyo.contract.history import Difference
-from konkyo.knowledge.entries import Entry, Passage
-from konkyo.knowledge.passages import split
+from konkyo.ingest.passages import split
 from konkyo.knowledge.versions import Document
 
 

@@ -4,20 +4,20 @@ from collections.abc import Iterator, Sequence
 from datetime import date
 from pathlib import PurePosixPath
 
-from konkyo.canonical import digest
+from konkyo.base.canonical import digest
+from konkyo.base.errors import BadInput, Conflict, NotFound
+from konkyo.base.version import __version__
+from konkyo.contract.entries import Entry
 from konkyo.contract.knowledge import Change, File, Upload
 from konkyo.contract.operation import Progress
-from konkyo.errors import BadInput, Conflict, NotFound
-from konkyo.knowledge.entries import Entry
+from konkyo.ingest.readers import read_file
+from konkyo.ingest.tables import refuse_all
+from konkyo.ingest.validity import with_dates
 from konkyo.knowledge.ids import clashes
 from konkyo.knowledge.likeness import alike, names_an_edition
-from konkyo.knowledge.readers import read_file
 from konkyo.knowledge.revisions import revised, without
-from konkyo.knowledge.validity import with_dates
 from konkyo.knowledge.versions import Document, Manifest, Origin, Origins, Shelf
 from konkyo.storage.contents import address
-from konkyo.tables import refuse_all
-from konkyo.version import __version__
 
 MAX_PROBLEMS = 2000
 

@@ -4,8 +4,8 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Mapping
 
-from konkyo.knowledge.entries import Entry
-from konkyo.knowledge.passages import split
+from konkyo.contract.entries import Entry
+from konkyo.ingest.passages import split
 from konkyo.knowledge.versions import Held
 
 Read = Callable[[str], list[Entry]]

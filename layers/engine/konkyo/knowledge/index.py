@@ -7,14 +7,14 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
-from konkyo.errors import Unavailable
-from konkyo.knowledge.entries import Passage
+from konkyo.base.errors import Unavailable
+from konkyo.base.model import Model
+from konkyo.base.text import LANGUAGES, Language
+from konkyo.contract.entries import Passage
 from konkyo.knowledge.index_keywords import Keywords, analysed, validity, write_keywords
 from konkyo.knowledge.index_vectors import Vectors, write_vectors
 from konkyo.knowledge.search import Concept, Found, Hit, Query, in_context, language_of_passage, terms_of
-from konkyo.model import Model
 from konkyo.models.folder import appearing
-from konkyo.text import LANGUAGES, Language
 
 if TYPE_CHECKING:
     from konkyo.models.local import Embedder

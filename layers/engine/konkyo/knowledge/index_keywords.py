@@ -7,9 +7,9 @@ from pathlib import Path
 import tantivy
 from tantivy import Occur, Query
 
-from konkyo.knowledge.entries import Passage
+from konkyo.contract.entries import Passage
 from konkyo.knowledge.search import Concept
-from konkyo.knowledge.terms import is_lone_kanji, keys, slips, stem, terms
+from konkyo.language.terms import is_lone_kanji, keys, slips, stem, terms
 
 _SYNONYM_BOOST = 0.85
 _RELATED_BOOST = 0.55

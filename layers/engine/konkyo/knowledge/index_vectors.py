@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
-from konkyo.text import Language
+from konkyo.base.text import Language
 
 if TYPE_CHECKING:
     from konkyo.models.local import Embedder

@@ -7,10 +7,10 @@ from functools import lru_cache, partial
 from pathlib import Path
 
 from konkyo.audit.register import Register
-from konkyo.canonical import fingerprint
+from konkyo.base.canonical import fingerprint
+from konkyo.base.errors import Unavailable
+from konkyo.contract.entries import Passage
 from konkyo.contract.operation import Progress, quietly
-from konkyo.errors import Unavailable
-from konkyo.knowledge.entries import Passage
 from konkyo.knowledge.index import RECIPE, Index, build_index
 from konkyo.knowledge.index_keywords import analysed
 from konkyo.knowledge.namesakes import telling_folders, titled

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterable
 
-from konkyo.knowledge.entries import Entry
-from konkyo.text import fold
+from konkyo.base.text import fold
+from konkyo.contract.entries import Entry
 
 SAMPLES = 100
 SHORTEST_SAMPLE, LONGEST_SAMPLE = 8, 32

@@ -4,8 +4,8 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable
 
-from konkyo.knowledge.entries import Passage
-from konkyo.text import fold
+from konkyo.base.text import fold
+from konkyo.contract.entries import Passage
 
 
 def telling_folders(names: Iterable[str]) -> dict[str, list[str]]:

@@ -2,13 +2,13 @@
 
 from typing import NamedTuple
 
+from konkyo.base.model import Model
+from konkyo.base.version import __version__
+from konkyo.contract.entries import Passage
 from konkyo.contract.operation import Progress
-from konkyo.knowledge.entries import Passage
+from konkyo.ingest.passages import split
 from konkyo.knowledge.index_keywords import analysed
-from konkyo.knowledge.passages import split
 from konkyo.knowledge.versions import Shelf
-from konkyo.model import Model
-from konkyo.version import __version__
 
 _HEADER = f"prepared 2, by {__version__}".encode()
 

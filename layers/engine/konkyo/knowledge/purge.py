@@ -8,15 +8,15 @@ from typing import Literal
 
 from pydantic_core import from_json
 
-from konkyo import clock
 from konkyo.audit.register import Edition, Register
+from konkyo.base import clock
+from konkyo.base.errors import Gone
+from konkyo.base.model import Model
 from konkyo.contract.operation import Progress
-from konkyo.errors import Gone
 from konkyo.knowledge.draft import Draft
 from konkyo.knowledge.indexes import Indexes
 from konkyo.knowledge.library import Library
 from konkyo.knowledge.versions import Held, Manifest, Shelf
-from konkyo.model import Model
 from konkyo.storage.protocols import Blobs
 
 # Read from the bytes, so that a trace of any engine version is recognised.

@@ -5,8 +5,8 @@ from collections.abc import Collection, Iterable
 from datetime import date, timedelta
 from itertools import pairwise
 
-from konkyo.knowledge.entries import Entry
-from konkyo.knowledge.passages.front_matter import without_front_matter
+from konkyo.contract.entries import Entry
+from konkyo.ingest.passages.front_matter import without_front_matter
 from konkyo.knowledge.versions import Document, Superseded
 
 

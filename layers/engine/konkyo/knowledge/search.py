@@ -3,10 +3,10 @@
 from collections.abc import Iterable
 from datetime import date
 
-from konkyo.knowledge.entries import Passage
-from konkyo.knowledge.terms import keys, slips
-from konkyo.model import Model
-from konkyo.text import Language, language_of
+from konkyo.base.model import Model
+from konkyo.base.text import Language, language_of
+from konkyo.contract.entries import Passage
+from konkyo.language.terms import keys, slips
 
 
 class Concept(Model):

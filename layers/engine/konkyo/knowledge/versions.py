@@ -5,9 +5,9 @@ from datetime import date
 from typing import Literal
 
 from konkyo.audit.register import Edition
-from konkyo.errors import Gone, NotFound
-from konkyo.knowledge.entries import Entry
-from konkyo.model import Model
+from konkyo.base.errors import Gone, NotFound
+from konkyo.base.model import Model
+from konkyo.contract.entries import Entry
 from konkyo.storage.contents import Contents, address
 from konkyo.storage.protocols import Blobs
 

@@ -11,10 +11,10 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
-from konkyo.errors import Unavailable
+from konkyo.base.errors import Unavailable
+from konkyo.base.text import LANGUAGES, Language
 from konkyo.models.pairs import for_assessor
 from konkyo.models.settings import ROLES, Checkpoint, ModelSettings, Role
-from konkyo.text import LANGUAGES, Language
 
 if TYPE_CHECKING:
     from konkyo.models.encoder import Encoder

@@ -1,8 +1,8 @@
 """What is asked of a reranker or an assessor, and what it returns."""
 
-from konkyo.model import Model
+from konkyo.base.model import Model
+from konkyo.base.text import Language
 from konkyo.models.settings import Checkpoint
-from konkyo.text import Language
 
 
 class Pairs(Model):

@@ -5,7 +5,7 @@ import shutil
 import sys
 from pathlib import Path
 
-from konkyo.errors import Unavailable
+from konkyo.base.errors import Unavailable
 from konkyo.models.folder import appearing
 from konkyo.models.settings import TUNINGS, Checkpoint, ModelSettings
 

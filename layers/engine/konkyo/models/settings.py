@@ -5,8 +5,8 @@ from typing import Literal, Self
 
 from pydantic import Field
 
-from konkyo.model import Model
-from konkyo.text import LANGUAGES, Language
+from konkyo.base.model import Model
+from konkyo.base.text import LANGUAGES, Language
 
 Role = Literal["embedder", "reranker", "assessor"]
 ROLES: tuple[Role, ...] = ("embedder", "reranker", "assessor")

@@ -3,20 +3,20 @@
 from collections.abc import Callable, Mapping
 from typing import cast
 
-from konkyo.answering.policy import Policy
-from konkyo.answering.sources import CALLS, Sources
+from konkyo.answers.sources import CALLS, Sources
+from konkyo.base.errors import Unavailable
+from konkyo.base.model import Model
 from konkyo.contract.evaluating import Subject
-from konkyo.engine import Engine
-from konkyo.errors import Unavailable
-from konkyo.model import Model
-from konkyo.models.typed.questions import Decisions, Inquiry
+from konkyo.contract.typed_questions import Decisions, Inquiry
+from konkyo.pipeline.engine import Engine
 from konkyo.pipeline.observations import Observer
 from konkyo.pipeline.state import State, need
+from konkyo.policy.confidence import Policy
 from konkyo.policy.document import PolicyDocument
 from konkyo.rules.in_scope import InScope
 from konkyo.rules.values import MAX_STEPS, Facts, facts_of
-from konkyo.tools import calls
-from konkyo.tools.outside import Outside
+from konkyo.sources.tools import calls
+from konkyo.sources.tools.outside import Outside
 
 RESERVED_SECONDS = 4
 """Of a request's time, what no model may use: it is for falling back, and for the record."""

@@ -4,19 +4,19 @@ import time
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from konkyo.models.llm.calls import Called
+from konkyo.answers.llm.outcome import Review
+from konkyo.answers.llm.reading import Brief, Reading, read
+from konkyo.answers.llm.review import Reviewer
+from konkyo.answers.llm.routing import Route, difficulty_of, route
+from konkyo.answers.llm.searching import Asked, Suggestion, suggest
+from konkyo.contract.model_calls import Called
+from konkyo.contract.typed_questions import Decisions, Inquiry, stance
 from konkyo.models.llm.settings import Tier
-from konkyo.models.typed.questions import Decisions, Inquiry, stance
+from konkyo.models.reasoner import NO_LLM, BackEnd
 from konkyo.pipeline import documents
 from konkyo.pipeline.context import Context
 from konkyo.pipeline.state import State, need
-from konkyo.reasoning import norms
-from konkyo.reasoning.outcome import Review
-from konkyo.reasoning.reading import Brief, Reading, read
-from konkyo.reasoning.reasoner import NO_LLM, BackEnd
-from konkyo.reasoning.review import Reviewer
-from konkyo.reasoning.routing import Route, difficulty_of, route
-from konkyo.reasoning.searching import Asked, Suggestion, suggest
+from konkyo.rules import norms
 from konkyo.rules.judging import Case, Judgements
 
 if TYPE_CHECKING:

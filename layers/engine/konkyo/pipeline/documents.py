@@ -1,12 +1,12 @@
 """What the documents alone come to. S8 and S10 need to know it early, to see whether to look further."""
 
-from konkyo.answering.decide import decide
-from konkyo.answering.merge import Merged, merge
-from konkyo.answering.respond import respond
+from konkyo.answers.decide import decide
+from konkyo.answers.merge import Merged, merge
+from konkyo.answers.respond import respond
 from konkyo.contract.asking import Decision
 from konkyo.pipeline.context import Context
 from konkyo.pipeline.state import State, need
-from konkyo.tools.offers import Offer, evidence_of
+from konkyo.sources.tools.offers import Offer, evidence_of
 
 
 def merged(state: State, context: Context) -> Merged:

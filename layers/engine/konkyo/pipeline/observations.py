@@ -9,8 +9,8 @@ from typing import TypeVar, cast
 
 from pydantic import JsonValue
 
-from konkyo.canonical import fingerprint
-from konkyo.model import Model
+from konkyo.base.canonical import fingerprint
+from konkyo.base.model import Model
 
 M = TypeVar("M", bound=Model)
 

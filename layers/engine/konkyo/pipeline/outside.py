@@ -2,19 +2,19 @@
 
 from functools import partial
 
-from konkyo.answering.gather import passages_of
+from konkyo.answers.gather import passages_of
 from konkyo.contract.asking import ToolCall
 from konkyo.pipeline import documents
 from konkyo.pipeline.context import Context
 from konkyo.pipeline.state import State, need
-from konkyo.tools import consulting
-from konkyo.tools.calls import MAX_QUERY_CHARS, WebQuery
-from konkyo.tools.choosing import Picker
-from konkyo.tools.offers import Offer, decision_for, prevailing
-from konkyo.tools.reporting import report
-from konkyo.tools.settings import WEB
-from konkyo.tools.verbatim import EntryName, Whole, is_verbatim, read_whole
-from konkyo.tools.wording import say
+from konkyo.sources.tools import consulting
+from konkyo.sources.tools.calls import MAX_QUERY_CHARS, WebQuery
+from konkyo.sources.tools.choosing import Picker
+from konkyo.sources.tools.offers import Offer, decision_for, prevailing
+from konkyo.sources.tools.reporting import report
+from konkyo.sources.tools.settings import WEB
+from konkyo.sources.tools.verbatim import EntryName, Whole, is_verbatim, read_whole
+from konkyo.sources.tools.wording import say
 
 
 def consult(state: State, context: Context) -> None:
@@ -38,7 +38,7 @@ def search_web(state: State, context: Context) -> None:
         return
     _, decision = documents.foreseen(state, context)
     if decision.decision_type == "defer":
-        from konkyo.tools.web import from_web
+        from konkyo.sources.tools.web import from_web
 
         found = context.reach.web(WebQuery(query=intent.question))
         # An LLM's review, which is part of `context.confidence`, was of the documents and not of these pages.

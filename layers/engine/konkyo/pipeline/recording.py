@@ -8,14 +8,14 @@ from pydantic_core import from_json, to_json
 
 from konkyo.audit.chain import Event
 from konkyo.audit.checks import open_parts
-from konkyo.canonical import fingerprint
+from konkyo.base.canonical import fingerprint
+from konkyo.base.errors import NotFound
+from konkyo.base.model import Model
 from konkyo.contract.asking import Decision, Question
+from konkyo.contract.rule_definition import VerdictName
 from konkyo.contract.traces import TRACE_TYPES, Exchange, Input, Step
-from konkyo.errors import NotFound
-from konkyo.model import Model
 from konkyo.pipeline.state import State, input_hash
 from konkyo.pipeline.table import STAGES
-from konkyo.rules.rule import VerdictName
 from konkyo.storage.protocols import AuditLog, Stored
 
 WORKING_FIELDS = {field for stage in STAGES for field in stage.writes} - {"genealogy", "reply", "released"}

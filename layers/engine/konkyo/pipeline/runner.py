@@ -4,8 +4,8 @@ from collections.abc import Callable
 from typing import Protocol
 
 from konkyo.contract.traces import Reply, Step
-from konkyo.engine import Engine
 from konkyo.pipeline.context import Context
+from konkyo.pipeline.engine import Engine
 from konkyo.pipeline.state import Request, State
 from konkyo.pipeline.step import advance
 from konkyo.pipeline.table import FIRST, Stage

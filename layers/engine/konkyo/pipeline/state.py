@@ -5,22 +5,22 @@ from typing import TypeVar
 
 from pydantic import ConfigDict, JsonValue
 
-from konkyo.answering.gather import Gathered
-from konkyo.answering.intent import Intent
-from konkyo.answering.judge import Judged
-from konkyo.answering.merge import Merged
-from konkyo.answering.plan import Plan
-from konkyo.canonical import fingerprint
+from konkyo.answers.gather import Gathered
+from konkyo.answers.intent import Intent
+from konkyo.answers.judge import Judged
+from konkyo.answers.llm.outcome import Review
+from konkyo.answers.merge import Merged
+from konkyo.answers.plan import Plan
+from konkyo.base.canonical import fingerprint
+from konkyo.base.model import Model, added
 from konkyo.contract.asking import Decision
 from konkyo.contract.decisions import Genealogy, Versions
+from konkyo.contract.rule_definition import Kind
 from konkyo.contract.traces import Failure, Input, Reply, Step
-from konkyo.model import Model
-from konkyo.reasoning.outcome import Review
 from konkyo.rules.judging import Findings
-from konkyo.rules.values import Kind
 from konkyo.rules.verdicts import Ruling, Tally
-from konkyo.tools.consulting import Consulted
-from konkyo.tools.offers import Offer
+from konkyo.sources.tools.consulting import Consulted
+from konkyo.sources.tools.offers import Offer
 
 T = TypeVar("T")
 
@@ -30,6 +30,8 @@ class Request(Model):
 
     trace_id: str
     caller: str
+    groups: tuple[str, ...] = added(())
+    """Those of whoever is asking, sorted."""
     marker: str | None = None
     """Set when the caller named the request, so that a repeat finds the first outcome."""
     deadline: float

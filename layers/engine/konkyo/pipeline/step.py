@@ -5,8 +5,8 @@ import time
 import traceback
 from importlib import import_module
 
+from konkyo.base.errors import KonkyoError, PastDeadline, Unavailable
 from konkyo.contract.traces import Failure, Step
-from konkyo.errors import KonkyoError, PastDeadline, Unavailable
 from konkyo.pipeline.context import Context
 from konkyo.pipeline.state import State
 from konkyo.pipeline.table import BY_ID, FOLLOWING, LAST, ON_FAILURE, Stage

@@ -4,11 +4,11 @@ from collections.abc import Callable
 from functools import lru_cache
 from typing import Literal
 
-from konkyo.answering.glossary import Glossary
-from konkyo.answering.policy import Policy, default_policy
 from konkyo.audit.register import Edition, Register
-from konkyo.model import Model
-from konkyo.policy.taboo import Taboos
+from konkyo.base.model import Model
+from konkyo.contract.policy import Glossary
+from konkyo.contract.taboo import Taboos
+from konkyo.policy.confidence import Policy, default_policy
 from konkyo.storage.contents import Contents, address
 from konkyo.storage.protocols import Blobs
 

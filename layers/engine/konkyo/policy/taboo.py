@@ -1,4 +1,4 @@
-"""Forbidden topics.
+"""Finding a forbidden topic in a text.
 
 Text and phrases are reduced to their letters and digits, in one width and case, so that spacing, punctuation and
 invisible characters hide nothing. A phrase in a script that has spaces must still begin and end with a word of the
@@ -12,17 +12,12 @@ from bisect import bisect_right
 from functools import cache, lru_cache
 from importlib.resources import files
 from itertools import pairwise
-from typing import Annotated, Self
 
-from pydantic import AfterValidator, Field, model_validator
-
-from konkyo.model import Model
+from konkyo.contract.taboo import GAP, INVISIBLE_LETTERS, TabooRule, Taboos
 
 HIRAGANA_TO_KATAKANA = {code: code + 0x60 for code in range(0x3041, 0x3097)}
 VOICING_MARKS = "\u3099\u309a"
-INVISIBLE_LETTERS = "\u115f\u1160"
 FIRST_UNSPACED = "\u2e80"
-GAP = "*"
 MAX_GAP = 12
 LONGEST_PLAIN_WORD = 12
 LONGEST_JOINED = 40
@@ -115,48 +110,22 @@ def _joinable(*phrases: str) -> frozenset[str]:
     return frozenset((*SMALL_WORDS.split(), *own))
 
 
-def _has_words(phrase: str) -> str:
-    if not all(piece.text for piece in _pieces(phrase)):
-        raise ValueError("a phrase needs letters or digits, on both sides of any *")
-    return phrase
+def matches(rule: TabooRule, letters: Letters) -> bool:
+    joinable = _joinable(*rule.phrases, *rule.together_with)
+    found = [span for phrase in rule.phrases for span in letters.find(phrase, joinable)]
+    if not found:
+        return False
+    harmless = {at for phrase in rule.except_in for span in letters.find(phrase, joinable) for at in span}
+    return any(map(harmless.isdisjoint, found)) and (
+        not rule.together_with or any(letters.find(phrase, joinable) for phrase in rule.together_with)
+    )
 
 
-Phrase = Annotated[str, Field(max_length=200), AfterValidator(_has_words)]
-
-
-class TabooRule(Model):
-    id: str = Field(min_length=1)
-    description: str = ""
-    phrases: list[Phrase] = Field(min_length=1, description="One of these must occur.")
-    together_with: list[Phrase] = Field([], description="If given, one of these must occur as well.")
-    except_in: list[Phrase] = Field([], description="A phrase does not count where it overlaps one of these.")
-
-    def matches(self, letters: Letters) -> bool:
-        joinable = _joinable(*self.phrases, *self.together_with)
-        found = [span for phrase in self.phrases for span in letters.find(phrase, joinable)]
-        if not found:
-            return False
-        harmless = {at for phrase in self.except_in for span in letters.find(phrase, joinable) for at in span}
-        return any(map(harmless.isdisjoint, found)) and (
-            not self.together_with or any(letters.find(phrase, joinable) for phrase in self.together_with)
-        )
-
-
-class Taboos(Model):
-    defaults: bool = Field(True, description="False replaces the built-in rules instead of extending them.")
-    rules: list[TabooRule] = []
-
-    @model_validator(mode="after")
-    def _ids_are_unique(self) -> Self:
-        if len({rule.id for rule in self.rules}) < len(self.rules):
-            raise ValueError("two taboo rules have the same id")
-        return self
-
-    def match(self, text: str) -> TabooRule | None:
-        letters = Letters(text)
-        own = {rule.id for rule in self.rules}
-        built_in = [rule for rule in _built_in().rules if rule.id not in own] if self.defaults else []
-        return next((rule for rule in (*self.rules, *built_in) if rule.matches(letters)), None)
+def forbidding(taboos: Taboos, text: str) -> TabooRule | None:
+    letters = Letters(text)
+    own = {rule.id for rule in taboos.rules}
+    built_in = [rule for rule in _built_in().rules if rule.id not in own] if taboos.defaults else []
+    return next((rule for rule in (*taboos.rules, *built_in) if matches(rule, letters)), None)
 
 
 @cache

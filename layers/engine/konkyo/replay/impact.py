@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 from pydantic import JsonValue
 
-from konkyo import clock
+from konkyo.base import clock
+from konkyo.base.errors import Gone, KonkyoError
 from konkyo.contract.decisions import Versions
 from konkyo.contract.impact import Affected, Impact, Outcome, Proposal
 from konkyo.contract.operation import Progress
-from konkyo.engine import Engine
-from konkyo.errors import Gone, KonkyoError
+from konkyo.pipeline.engine import Engine
 from konkyo.pipeline.recording import Recording
 from konkyo.pipeline.stages.receive import Reading
 from konkyo.pipeline.state import Request, input_hash, need

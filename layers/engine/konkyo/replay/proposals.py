@@ -4,13 +4,13 @@ from collections.abc import Iterable
 from datetime import date, timedelta
 from typing import NamedTuple
 
+from konkyo.contract.entries import Entry
 from konkyo.contract.impact import Proposal
 from konkyo.contract.knowledge import Upload
 from konkyo.contract.operation import Progress
+from konkyo.contract.rule_definition import Rule
 from konkyo.contract.rules import RuleChange
-from konkyo.engine import Engine
-from konkyo.knowledge.entries import Entry
-from konkyo.rules.rule import Rule
+from konkyo.pipeline.engine import Engine
 from konkyo.rules.ruleset import RuleSet
 
 

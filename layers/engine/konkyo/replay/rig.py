@@ -5,26 +5,26 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from konkyo import clock
-from konkyo.answering.sources import Sources
+from konkyo.answers.sources import Sources
+from konkyo.base import clock
+from konkyo.base.model import Model
 from konkyo.contract.asking import Question
 from konkyo.contract.evaluating import Subject
 from konkyo.contract.knowledge import File, Upload
 from konkyo.contract.operation import quietly
 from konkyo.contract.rules import RuleLoad
 from konkyo.contract.traces import Input
-from konkyo.engine import Engine
 from konkyo.knowledge.search import Fetched, Found, Query, Wanted
-from konkyo.knowledge.terms import terms
-from konkyo.model import Model
+from konkyo.language.terms import terms
 from konkyo.models.pairs import Pairs, Scores
 from konkyo.pipeline.context import Context
+from konkyo.pipeline.engine import Engine
 from konkyo.pipeline.state import Request, State
 from konkyo.pipeline.table import Stage
 from konkyo.replay.runs import Conditions, Run, run, versions_now
-from konkyo.tools.calls import Page, Pages, WebQuery
-from konkyo.tools.outside import Outside
-from konkyo.tools.settings import OutsideSettings
+from konkyo.sources.tools.calls import Page, Pages, WebQuery
+from konkyo.sources.tools.outside import Outside
+from konkyo.sources.tools.settings import OutsideSettings
 
 # Entries of one series differ only in a number, so every scorer ties them.
 ENTRIES = {

@@ -6,16 +6,16 @@ from dataclasses import dataclass, field
 
 from pydantic import JsonValue
 
-from konkyo.answering.sources import Sources
+from konkyo.answers.sources import Sources
+from konkyo.base.errors import Gone, KonkyoError, PastDeadline, Unavailable, error_for
+from konkyo.base.model import Model
 from konkyo.contract.asking import Question
 from konkyo.contract.decisions import Versions
 from konkyo.contract.evaluating import Verdict
 from konkyo.contract.impact import Outcome
 from konkyo.contract.traces import Failure, Reply
-from konkyo.engine import Engine
-from konkyo.errors import Gone, KonkyoError, PastDeadline, Unavailable, error_for
-from konkyo.model import Model
 from konkyo.pipeline.context import Context
+from konkyo.pipeline.engine import Engine
 from konkyo.pipeline.observations import M, Observer, key_of
 from konkyo.pipeline.recording import Recording, outputs_of
 from konkyo.pipeline.stages import freeze

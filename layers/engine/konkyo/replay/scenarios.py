@@ -5,19 +5,19 @@ from typing import Any, NamedTuple
 
 from pydantic import JsonValue
 
+from konkyo.base.errors import BadInput, KonkyoError
+from konkyo.base.model import Model
 from konkyo.contract.replay import ReplayResult
 from konkyo.contract.traces import Input
-from konkyo.engine import Engine
-from konkyo.errors import BadInput, KonkyoError
 from konkyo.knowledge.search import Fetched, Found
-from konkyo.model import Model
 from konkyo.models.pairs import Scores
+from konkyo.pipeline.engine import Engine
 from konkyo.pipeline.state import State
 from konkyo.replay.diagnosis import diagnose
 from konkyo.replay.layers import OUTSIDE, SOURCES, Blame
 from konkyo.replay.rig import FEW_TIES, LIFT, MANY_TIES, NOT_HELD, PLAIN, Fault, Rig, run_twice
 from konkyo.replay.runs import Run
-from konkyo.tools.calls import Pages
+from konkyo.sources.tools.calls import Pages
 
 
 class Scenario(NamedTuple):

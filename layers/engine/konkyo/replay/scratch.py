@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 
-from konkyo.engine import Engine
 from konkyo.models.settings import ModelSettings
+from konkyo.pipeline.engine import Engine
 from konkyo.storage.protocols import Blobs
 
 

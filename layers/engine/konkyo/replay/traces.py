@@ -1,16 +1,16 @@
 """Replaying a recorded trace, on what it observed or on what the sources say now."""
 
+from konkyo.base.errors import Conflict, Gone
+from konkyo.base.version import build
 from konkyo.contract.decisions import Versions
 from konkyo.contract.operation import Progress
 from konkyo.contract.replay import ReplayResult
-from konkyo.engine import Engine
-from konkyo.errors import Conflict, Gone
+from konkyo.pipeline.engine import Engine
 from konkyo.pipeline.recording import Recording
 from konkyo.pipeline.state import need
 from konkyo.replay.diagnosis import diagnose
 from konkyo.replay.runs import Run, recorded, request_of, run
 from konkyo.replay.scratch import scratch_engine
-from konkyo.version import build
 
 
 def replay(engine: Engine, recording: Recording) -> ReplayResult:

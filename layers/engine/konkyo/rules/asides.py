@@ -6,11 +6,11 @@ from datetime import timedelta
 from decimal import Decimal
 from typing import NamedTuple
 
-from konkyo.errors import BadInput
+from konkyo.base.errors import BadInput
+from konkyo.base.text import fold
+from konkyo.ingest.tables import Row, Table
 from konkyo.rules.cells import read_cell
 from konkyo.rules.values import typed
-from konkyo.tables import Row, Table
-from konkyo.text import fold
 
 PLACES = 6
 """A spreadsheet adds doubles, so its sums are off in the last digits."""

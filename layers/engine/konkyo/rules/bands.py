@@ -6,10 +6,10 @@ from datetime import date, timedelta
 from decimal import Decimal
 from typing import Any, Self
 
-from konkyo.errors import BadInput
-from konkyo.rules.exact import number
+from konkyo.base.errors import BadInput
+from konkyo.base.exact import number
+from konkyo.base.text import tidy
 from konkyo.rules.values import KINDS, shown, typed
-from konkyo.text import tidy
 
 _VALUE = r"\d{4}-\d\d-\d\d|\d+:\d\d|-?\d{1,3}(?:,\d{3})+(?:\.\d+)?|-?\d+(?:\.\d+)?"
 _WORDS = {"以上": ">=", "超": ">", "以下": "<=", "未満": "<", "≥": ">=", "≧": ">=", "≤": "<=", "≦": "<="}

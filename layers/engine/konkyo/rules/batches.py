@@ -5,15 +5,16 @@ from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from typing import Any, NamedTuple
 
+from konkyo.base.dates import parse_date
+from konkyo.base.errors import BadInput
+from konkyo.base.exact import parse_json
+from konkyo.base.text import tidy
 from konkyo.contract.evaluating import Subject
-from konkyo.errors import BadInput
+from konkyo.contract.rule_definition import Kind
+from konkyo.ingest.tables import Row, Table, decode, fold_header, read_table
 from konkyo.rules.asides import Aside, Sums, refuse_scaled, units
 from konkyo.rules.cells import currency, has_decimal_comma, read_cell
-from konkyo.rules.exact import parse_json
 from konkyo.rules.files.sheets import SCOPE_COLUMN, read_scope
-from konkyo.rules.values import Kind
-from konkyo.tables import Row, Table, decode, fold_header, parse_date, read_table
-from konkyo.text import tidy
 
 OWN_COLUMNS = ("kind", "scope", "domain", "as_of")
 """These describe the request, unless a rule reads a fact of that name."""

@@ -4,10 +4,10 @@ import re
 from contextlib import suppress
 from decimal import Decimal
 
-from konkyo.errors import BadInput
-from konkyo.rules.values import Kind
-from konkyo.tables import parse_date
-from konkyo.text import fold
+from konkyo.base.dates import parse_date
+from konkyo.base.errors import BadInput
+from konkyo.base.text import fold
+from konkyo.contract.rule_definition import Kind
 
 Cell = str | bool | Decimal
 

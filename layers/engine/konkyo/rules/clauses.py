@@ -6,14 +6,14 @@ from contextlib import suppress
 from pathlib import PurePosixPath
 
 from konkyo.audit.register import Register
+from konkyo.base.errors import Gone
+from konkyo.base.text import fold
+from konkyo.contract.entries import Entry, Passage
+from konkyo.contract.rule_definition import Rule, Source
 from konkyo.contract.rules import Finding
-from konkyo.errors import Gone
-from konkyo.knowledge.entries import Entry, Passage
-from konkyo.knowledge.passages import split
+from konkyo.ingest.passages import split
 from konkyo.knowledge.versions import Shelf
 from konkyo.rules.packs.legal import plain_reference
-from konkyo.rules.rule import Rule, Source
-from konkyo.text import fold
 
 _CITED = re.compile(r"(.*?)[\s,、]*(第?\d+条.*|#.+|(?:§|\bsection |\barticle ).+)")
 

@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
-from konkyo.errors import BadInput
+from konkyo.base.errors import BadInput
+from konkyo.contract.rule_definition import JUDGED, Kind, Rule
 from konkyo.rules import marks
 from konkyo.rules.expressions.compiler import Compiler
 from konkyo.rules.expressions.logic import Truth, junction
@@ -11,8 +12,7 @@ from konkyo.rules.expressions.nodes import Node, Run, named
 from konkyo.rules.lookup import Grid
 from konkyo.rules.packs import functions
 from konkyo.rules.procedure import Machine
-from konkyo.rules.rule import JUDGED, Rule
-from konkyo.rules.values import Facts, Kind, Unknown, doubt
+from konkyo.rules.values import Facts, Unknown, doubt
 
 
 class _Placed(BadInput):

@@ -3,16 +3,16 @@
 from collections.abc import Iterator
 from typing import Literal
 
-from konkyo import clock
 from konkyo.audit.chain import Chain, Event
 from konkyo.audit.checks import open_parts
 from konkyo.audit.erasure import attach
+from konkyo.base import clock
+from konkyo.base.errors import BadInput, Gone
+from konkyo.base.model import Model
 from konkyo.contract.corrections import Correction, NewCorrection
 from konkyo.contract.evaluating import Verdict
 from konkyo.contract.operation import Caller
-from konkyo.errors import BadInput, Gone
-from konkyo.model import Model
-from konkyo.rules.rule import VerdictName
+from konkyo.contract.rule_definition import VerdictName
 from konkyo.storage.protocols import Item, Store, Stored
 
 TYPE = "correction"

@@ -5,11 +5,11 @@ from collections.abc import Iterable
 
 from konkyo.audit.checks import open_parts
 from konkyo.audit.tallies import Tally
+from konkyo.base.errors import KonkyoError
+from konkyo.base.model import Model
 from konkyo.contract.evaluating import Verdict
+from konkyo.contract.rule_definition import VerdictName
 from konkyo.contract.traces import Exchange
-from konkyo.errors import KonkyoError
-from konkyo.model import Model
-from konkyo.rules.rule import VerdictName
 from konkyo.storage.protocols import Store, Stored
 
 

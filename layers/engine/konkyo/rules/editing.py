@@ -6,12 +6,12 @@ from datetime import date
 from difflib import SequenceMatcher
 from pathlib import PurePosixPath
 
-from konkyo import clock
-from konkyo.errors import Conflict, NotFound
+from konkyo.base import clock
+from konkyo.base.errors import Conflict, NotFound
+from konkyo.contract.rule_definition import Rule
+from konkyo.contract.rule_standing import Act
 from konkyo.rules.compiled import Compiled
 from konkyo.rules.ledger import Ledger, Revision, open_draft
-from konkyo.rules.rule import Rule
-from konkyo.rules.standing import Act
 from konkyo.rules.values import Text
 
 

@@ -5,14 +5,14 @@ from typing import Literal
 
 from pydantic import Field
 
-from konkyo.model import Model
-from konkyo.models.typed.questions import Decisions
+from konkyo.base.exact import Data
+from konkyo.base.model import Model
+from konkyo.contract.rule_definition import Modality
+from konkyo.contract.typed_questions import Decisions
 from konkyo.models.typed.validation import SUM_TOLERANCE
 from konkyo.rules import marks
-from konkyo.rules.exact import Data
 from konkyo.rules.in_scope import InScope
 from konkyo.rules.packs import guidance
-from konkyo.rules.rule import Modality
 from konkyo.rules.values import Facts
 
 OUTCOMES = frozenset({"complies", "violates", "insufficient"})

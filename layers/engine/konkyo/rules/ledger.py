@@ -3,10 +3,10 @@
 from datetime import date, timedelta
 from typing import Literal
 
-from konkyo.model import Model
-from konkyo.rules.rule import Rule
+from konkyo.base.model import Model
+from konkyo.contract.rule_definition import Rule
+from konkyo.contract.rule_standing import Act, Standing
 from konkyo.rules.ruleset import RuleSet, Term
-from konkyo.rules.standing import Act, Standing
 
 
 class Revision(Model):

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from typing import Any
 
-from konkyo.errors import BadInput
+from konkyo.base.errors import BadInput
+from konkyo.contract.rule_definition import Kind, Lookup
 from konkyo.rules.bands import Band
 from konkyo.rules.expressions.arithmetic import day_of
 from konkyo.rules.expressions.nodes import Node, size_of
-from konkyo.rules.rule import Lookup
-from konkyo.rules.values import KINDS, Facts, Kind, Text, Unknown, doubt, shown, spend, typed
+from konkyo.rules.values import KINDS, Facts, Text, Unknown, doubt, shown, spend, typed
 
 ANY = ("any", "*", "-")
 

@@ -3,7 +3,7 @@
 A capital is a rule that binds (MUST, MUST_NOT). The others have the same letters in lower case.
 """
 
-from konkyo.rules.rule import Status
+from konkyo.contract.rule_definition import Status
 
 NOT_APPLICABLE = "N"
 MET = "M"

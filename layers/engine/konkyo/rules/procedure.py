@@ -2,11 +2,11 @@
 
 from typing import NamedTuple
 
-from konkyo.errors import BadInput
+from konkyo.base.errors import BadInput
+from konkyo.contract.rule_definition import Procedure
 from konkyo.rules.expressions.compiler import Compiler
 from konkyo.rules.expressions.logic import Truth, settle
 from konkyo.rules.expressions.nodes import Node, constant
-from konkyo.rules.rule import Procedure
 from konkyo.rules.values import Facts, Text, Unknown, doubt, shown, spend
 
 STATES_SHOWN = 8

@@ -8,15 +8,15 @@ from datetime import date
 from decimal import Decimal
 from typing import Any, NamedTuple
 
-from konkyo.canonical import digest
+from konkyo.base.canonical import digest
+from konkyo.base.errors import BadInput
+from konkyo.base.text import language_of
 from konkyo.contract.evaluating import Subject
-from konkyo.errors import BadInput
+from konkyo.contract.rule_definition import Rule, VerdictName
 from konkyo.rules.compiled import Compiled
-from konkyo.rules.rule import Rule, VerdictName
 from konkyo.rules.ruleset import RuleIndex
 from konkyo.rules.values import SHOWN_CHARS, Text, facts_of, shown, typed
 from konkyo.rules.verdicts import VERDICTS, combine
-from konkyo.text import language_of
 
 MAX_TRAITS = 8
 STATEMENTS = {

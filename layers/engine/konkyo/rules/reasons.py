@@ -2,16 +2,16 @@
 
 from typing import NamedTuple
 
+from konkyo.base.text import language_of
 from konkyo.contract.evaluating import RuleResult
+from konkyo.contract.rule_definition import BINDING, Status, VerdictName
 from konkyo.rules import marks
 from konkyo.rules.compiled import Compiled
 from konkyo.rules.in_scope import InScope
 from konkyo.rules.judging import Findings, Judgements
-from konkyo.rules.rule import BINDING, Status, VerdictName
 from konkyo.rules.ruleset import SEVERITIES
 from konkyo.rules.values import Facts, Unknown, shown
 from konkyo.rules.verdicts import VERDICTS
-from konkyo.text import language_of
 
 ORDER: dict[VerdictName, int] = {"DENY": 0, "NEEDS_CONFIRMATION": 1, "ALLOW": 2, "NOT_APPLICABLE": 3}
 SETTLED = ("met", "excepted", "broken", "not_applicable")

@@ -3,20 +3,20 @@
 from collections.abc import Callable, Iterable
 from functools import lru_cache
 
-from konkyo import clock
 from konkyo.audit.register import Edition, Register
+from konkyo.base import clock
+from konkyo.base.errors import BadInput
+from konkyo.contract.rule_definition import Rule
+from konkyo.contract.rule_standing import Act
 from konkyo.contract.rules import DraftId, NewDraft, RuleChange, RuleLoad, RulesChanged
-from konkyo.errors import BadInput
+from konkyo.ingest.tables import refuse_all
 from konkyo.rules.compiled import Compiled
 from konkyo.rules.editing import Editing
 from konkyo.rules.examples import failures
 from konkyo.rules.files import Loaded, read_rules
 from konkyo.rules.ledger import Ledger
-from konkyo.rules.rule import Rule
-from konkyo.rules.standing import Act
 from konkyo.rules.versions import RuleVersions
 from konkyo.storage.contents import address
-from konkyo.tables import refuse_all
 
 
 class Rulebook:

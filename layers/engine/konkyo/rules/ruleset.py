@@ -6,10 +6,10 @@ from datetime import date
 from functools import lru_cache
 from typing import Literal, get_args
 
-from konkyo.model import Model
+from konkyo.base.model import Model
+from konkyo.contract.rule_definition import Rule, Severity
 from konkyo.rules.compiled import Compiled
 from konkyo.rules.in_scope import InScope
-from konkyo.rules.rule import Rule, Severity
 from konkyo.rules.values import Text
 
 SEVERITIES: dict[str, int] = {name: rank for rank, name in enumerate(get_args(Severity))}

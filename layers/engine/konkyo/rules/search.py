@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from datetime import date
 
+from konkyo.base.text import fold
+from konkyo.contract.rule_definition import Rule
 from konkyo.contract.rules import ListedRule, RuleQuery
 from konkyo.rules.ledger import Ledger, Revision, foremost, open_draft
-from konkyo.rules.rule import Rule
 from konkyo.rules.values import texts_in
-from konkyo.text import fold
 
 SEARCHED = {"id", "statement", "source", "applies_when", "expression", "exception", "scope", "tags", "notes"}
 ENDED = ("superseded", "retired", "expired", "rejected")

@@ -9,12 +9,12 @@ from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 from decimal import Decimal
 from fractions import Fraction
-from typing import Any, Literal, Self
+from typing import Any, Self
 
-from konkyo.errors import TooLarge
-from konkyo.text import fold
+from konkyo.base.errors import TooLarge
+from konkyo.base.text import fold
+from konkyo.contract.rule_definition import Kind
 
-Kind = Literal["number", "text", "boolean", "date", "duration", "list", "object"]
 Number = int | Decimal | Fraction
 Facts = dict[str, Any]
 

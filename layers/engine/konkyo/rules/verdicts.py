@@ -1,9 +1,9 @@
 """From the findings on each rule to one verdict."""
 
-from konkyo.model import Model
+from konkyo.base.model import Model
+from konkyo.contract.rule_definition import VerdictName
 from konkyo.rules import marks
 from konkyo.rules.in_scope import InScope
-from konkyo.rules.rule import VerdictName
 from konkyo.rules.values import Facts
 
 _OPEN = marks.UNKNOWN + marks.UNJUDGED + marks.OUTAGE + marks.REVERSIBLE_OUTAGE

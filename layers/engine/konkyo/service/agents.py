@@ -6,9 +6,9 @@ from dataclasses import replace
 from konkyo.contract.agents import EXPLAIN_RULE, PROPOSE_CORRECTION, Explanation
 from konkyo.contract.corrections import Correction, NewCorrection
 from konkyo.contract.operation import Caller
+from konkyo.contract.rule_definition import JUDGED
 from konkyo.contract.rules import ListedRule, RuleName
 from konkyo.rules.compiled import Compiled, kinds_of_facts
-from konkyo.rules.rule import JUDGED
 from konkyo.service import corrections, rules
 from konkyo.service.core import Call, handles
 

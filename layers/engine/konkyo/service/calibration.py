@@ -1,14 +1,14 @@
 """Calibrating, and checking for drift. Labelled questions are answered to nobody, so they leave no traces."""
 
-from konkyo import clock
-from konkyo.answering import calibration
-from konkyo.answering.labels import Label
-from konkyo.answering.policy import Policy, default_policy
+from konkyo.answers import calibration
+from konkyo.base import clock
+from konkyo.base.model import Model
 from konkyo.contract.calibration import CALIBRATE, CHECK_CALIBRATION, Calibrating, Labelled, Report
+from konkyo.contract.labels import Label
+from konkyo.feedback.labels import marked
 from konkyo.knowledge.live import LiveSources
-from konkyo.model import Model
+from konkyo.policy.confidence import Policy, default_policy
 from konkyo.policy.document import PolicyDocument
-from konkyo.review.labels import marked
 from konkyo.service.core import Call, handles
 
 

@@ -8,7 +8,7 @@ from pkgutil import iter_modules
 from typing import Any
 
 from konkyo.contract.operation import Caller, Operation, Progress, Q, R, quietly
-from konkyo.engine import Engine
+from konkyo.pipeline.engine import Engine
 from konkyo.pipeline.runner import Runner, Watcher
 
 LOCAL = Caller(name="local", roles=frozenset({"admin"}))

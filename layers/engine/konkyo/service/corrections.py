@@ -3,13 +3,13 @@
 from contextlib import suppress
 from itertools import islice
 
-from konkyo import clock
+from konkyo.base import clock
+from konkyo.base.errors import BadInput, Gone
 from konkyo.contract import corrections as contract
 from konkyo.contract.evaluating import Subject, Verdict
 from konkyo.contract.impact import Proposal
 from konkyo.contract.metrics import RULE_METRICS, Metrics, MetricsQuery
 from konkyo.contract.rules import RuleChange
-from konkyo.errors import BadInput, Gone
 from konkyo.pipeline.recording import Recording
 from konkyo.rules import corrections
 from konkyo.rules.examples import failures

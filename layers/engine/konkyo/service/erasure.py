@@ -7,12 +7,13 @@ from typing import TYPE_CHECKING
 
 from pydantic_core import to_json
 
-from konkyo import clock
 from konkyo.audit import restore, retention, sealing, tallies
 from konkyo.audit.chain import Event
 from konkyo.audit.checks import Unproven
 from konkyo.audit.erasure import ERASABLE, Eraser, forget_callers, holds_text
 from konkyo.audit.tree import Tree
+from konkyo.base import clock
+from konkyo.base.errors import NotFound
 from konkyo.contract.audit import RESTORED, Epoch
 from konkyo.contract.calibration import CALIBRATE
 from konkyo.contract.erasure import (
@@ -30,8 +31,7 @@ from konkyo.contract.knowledge import ADD_KNOWLEDGE, RETIRE_KNOWLEDGE
 from konkyo.contract.operation import Nothing
 from konkyo.contract.review import CLOSE_REVIEW
 from konkyo.contract.rules import LOAD_RULES
-from konkyo.engine import Engine
-from konkyo.errors import NotFound
+from konkyo.pipeline.engine import Engine
 from konkyo.service import jobs
 from konkyo.service.core import Call, handles
 from konkyo.storage.protocols import Store

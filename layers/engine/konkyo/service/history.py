@@ -6,6 +6,7 @@ from typing import Literal
 
 from konkyo.audit.checks import open_parts
 from konkyo.audit.register import Edition
+from konkyo.base.errors import NotFound
 from konkyo.contract.history import (
     DIFF_KNOWLEDGE,
     KNOWLEDGE_HISTORY,
@@ -23,17 +24,16 @@ from konkyo.contract.history import (
     SourceQuery,
 )
 from konkyo.contract.knowledge import Change, Upload
-from konkyo.engine import Engine
-from konkyo.errors import NotFound
 from konkyo.knowledge.versions import Document, Held
+from konkyo.pipeline.engine import Engine
 from konkyo.service.core import Call, handles
 from konkyo.service.knowledge import PAGE_CHARS, page, resolve
 
 
 @handles(PREVIEW_KNOWLEDGE)
 def preview(call: Call, upload: Upload) -> Preview:
+    from konkyo.ingest.passages import split
     from konkyo.knowledge.differences import differences
-    from konkyo.knowledge.passages import split
 
     edition = call.engine.register("knowledge").current()
     draft = call.engine.library.draft(edition, upload, call.progress)
@@ -81,8 +81,8 @@ def diff(call: Call, query: DiffQuery) -> Diff:
 
 @handles(SHOW_SOURCE)
 def source(call: Call, query: SourceQuery) -> Source:
+    from konkyo.ingest.passages import split
     from konkyo.knowledge.ids import owner_of
-    from konkyo.knowledge.passages import split
 
     version = resolve(call.engine, query.version)
     documents = call.engine.shelf.manifest(version).documents

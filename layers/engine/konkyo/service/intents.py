@@ -4,15 +4,16 @@ import re
 
 from pydantic_core import to_json
 
-from konkyo import clock
-from konkyo.answering import intent
+from konkyo.answers import intent
 from konkyo.audit.chain import Event
+from konkyo.base import clock
+from konkyo.base.errors import BadInput
+from konkyo.base.text import fold, language_of
 from konkyo.contract.asking import MAX_QUESTION_CHARS, Answer, Question
 from konkyo.contract.intents import RUN, TRANSLATE, TRANSLATION, Envelope, Errand, Utterance
-from konkyo.errors import BadInput
+from konkyo.policy.taboo import forbidding
 from konkyo.service.core import Call, handles
 from konkyo.service.submission import submit
-from konkyo.text import fold, language_of
 
 
 @handles(TRANSLATE)
@@ -22,7 +23,7 @@ def translate(call: Call, given: Utterance) -> Envelope:
     meant = intent.translate(given.text, None, policy.glossary)
     if not meant.question:
         raise BadInput("text: it has no visible character")
-    if rule := policy.taboo.match(given.text) or policy.taboo.match(meant.question):
+    if rule := forbidding(policy.taboo, given.text) or forbidding(policy.taboo, meant.question):
         # Word for word: a rewording might no longer match the rule when it is run.
         envelope = Envelope(goal=given.text, refused_by=rule.id, record_id=record_id)
     else:

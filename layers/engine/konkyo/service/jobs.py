@@ -11,13 +11,13 @@ from typing import Any, TypeVar
 
 from pydantic_core import from_json, to_json
 
-from konkyo import clock
+from konkyo.base import clock
+from konkyo.base.errors import Gone, KonkyoError, NotFound, Unavailable
+from konkyo.base.exact import parse_json
 from konkyo.contract.jobs import GET_JOB, Job, JobId
 from konkyo.contract.operation import Caller, Operation, Progress, Q
 from konkyo.contract.uploads import PART_BYTES
-from konkyo.errors import Gone, KonkyoError, NotFound, Unavailable
 from konkyo.pipeline.step import log_safely
-from konkyo.rules.exact import parse_json
 from konkyo.service.core import Call, Service, handles
 from konkyo.storage.protocols import Item, Rejected, Store
 

@@ -5,13 +5,13 @@ import re
 import secrets
 from typing import Literal
 
-from konkyo import clock
 from konkyo.audit.chain import Event
-from konkyo.canonical import digest
+from konkyo.base import clock
+from konkyo.base.canonical import digest
+from konkyo.base.errors import BadInput, NotFound
+from konkyo.base.model import Model
 from konkyo.contract.keys import CREATE_KEY, LIST_KEYS, REVOKE_KEY, WHO_AM_I, Key, KeyId, KeyRequest, Keys, NewKey
 from konkyo.contract.operation import Caller, Nothing
-from konkyo.errors import BadInput, NotFound
-from konkyo.model import Model
 from konkyo.service.core import LOCAL, Call, handles
 from konkyo.storage.protocols import Catalog, Item
 

@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from typing import TypeVar
 
+from konkyo.base.errors import NotFound
+from konkyo.base.model import Model
 from konkyo.contract.knowledge import (
     ADD_KNOWLEDGE,
     EXPORT_KNOWLEDGE,
@@ -17,9 +19,7 @@ from konkyo.contract.knowledge import (
     Upload,
 )
 from konkyo.contract.operation import Nothing
-from konkyo.engine import Engine
-from konkyo.errors import NotFound
-from konkyo.model import Model
+from konkyo.pipeline.engine import Engine
 from konkyo.service.core import Call, handles
 
 M = TypeVar("M", bound=Model)

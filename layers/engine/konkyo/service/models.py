@@ -5,23 +5,24 @@ from typing import TYPE_CHECKING
 
 from pydantic_core import from_json, to_json
 
-from konkyo import clock
 from konkyo.audit.chain import Event
 from konkyo.audit.checks import open_parts
+from konkyo.base import clock
+from konkyo.base.errors import BadInput, Conflict, KonkyoError, NotFound, TooLarge, Unavailable
+from konkyo.base.model import Model
 from konkyo.contract import models as contract
+from konkyo.contract.model_calls import Called, Fault, FaultKind
 from konkyo.contract.operation import Nothing
 from konkyo.contract.rules import NewDraft
-from konkyo.errors import BadInput, Conflict, KonkyoError, NotFound, TooLarge, Unavailable
-from konkyo.model import Model
-from konkyo.models.llm.calls import Called, Fault, FaultKind
-from konkyo.models.typed.questions import Inquiry
+from konkyo.contract.typed_questions import Inquiry
 from konkyo.pipeline.runner import InProcessRunner
+from konkyo.policy.taboo import forbidding
 from konkyo.service.core import Call, handles
 from konkyo.service.waiting import as_job
 
 if TYPE_CHECKING:
     from konkyo.models.llm.client import Llm
-    from konkyo.reasoning.reasoner import BackEnd
+    from konkyo.models.reasoner import BackEnd
 
 SECONDS = 20
 """A gateway waits 29."""
@@ -63,11 +64,11 @@ def system_one(call: Call, asked: contract.SystemOne) -> contract.SystemOneReply
 
 @handles(contract.CHAT)
 def chat(call: Call, given: contract.Chat) -> contract.ChatReply:
-    from konkyo.reasoning import chatting
+    from konkyo.models.llm import chatting
 
     prompt = chatting.prompt_of(given.messages)
     policy = call.engine.policies.get(call.engine.register("policy").version())
-    if rule := policy.taboo.match("\n".join(message.content for message in given.messages)):
+    if rule := forbidding(policy.taboo, "\n".join(message.content for message in given.messages)):
         refusal = f"This cannot be discussed here. It falls under the rule {rule.id}."
         reply = contract.ChatReply(content=refusal, refused_by=rule.id, record_id=clock.new_id())
     elif not _models_are_here(call) and call.engine.providers.llm:
@@ -83,7 +84,7 @@ def chat(call: Call, given: contract.Chat) -> contract.ChatReply:
 
 @handles(contract.COMPOSE_RULE)
 def compose_rule(call: Call, given: contract.PlainRule) -> contract.ComposedRule:
-    from konkyo.reasoning import drafting
+    from konkyo.rules import drafting
 
     drafting.check_plain(given.rule)
     engine, today = call.engine, clock.today()
@@ -127,7 +128,7 @@ def _models_are_here(call: Call) -> bool:
 
 
 def _llm(call: Call, kind: contract.CallType, request: Model) -> "Llm":
-    from konkyo.reasoning.reasoner import NO_LLM
+    from konkyo.models.reasoner import NO_LLM
 
     if llm := call.engine.reasoner.llm("large" if kind == "drafting" else "small"):
         return llm

@@ -4,16 +4,16 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import islice
 
-from konkyo import clock
 from konkyo.audit.tallies import days_between
+from konkyo.base import clock
+from konkyo.base.errors import Gone
 from konkyo.contract import review as contract
 from konkyo.contract.marks import LIST_MARKS, MARK_ANSWER, Mark, Marks, NewMark
 from konkyo.contract.metrics import Span
 from konkyo.contract.overview import OVERVIEW, Overview
 from konkyo.contract.traces import TraceId
-from konkyo.errors import Gone
+from konkyo.feedback import marks
 from konkyo.pipeline.recording import Recording
-from konkyo.review import marks
 from konkyo.service.core import Call, handles
 
 MARKS_LISTED = 50
@@ -35,7 +35,7 @@ def list_marks(call: Call, wanted: TraceId) -> Marks:
 
 @handles(contract.REVIEW_QUEUE)
 def list_queue(call: Call, query: contract.QueueQuery) -> contract.Queue:
-    from konkyo.review.queue import queue
+    from konkyo.feedback.queue import queue
 
     engine, days = call.engine, days_between(query.since, None, clock.today())
     glossary = engine.policies.get(engine.register("policy").version()).glossary
@@ -44,7 +44,7 @@ def list_queue(call: Call, query: contract.QueueQuery) -> contract.Queue:
 
 @handles(contract.CLOSE_REVIEW)
 def close_items(call: Call, closing: contract.Closing) -> contract.Closed:
-    from konkyo.review.queue import close
+    from konkyo.feedback.queue import close
 
     trace_ids = [each.record.id for each in _recordings(call, closing.trace_ids)]
     return contract.Closed(closed=close(call.engine.chain, call.caller.name, trace_ids))
@@ -52,14 +52,14 @@ def close_items(call: Call, closing: contract.Closing) -> contract.Closed:
 
 @handles(contract.ANSWER_QUESTION)
 def answer(call: Call, given: contract.OwnersAnswer) -> contract.Answered:
-    from konkyo.review.answers import publish
+    from konkyo.feedback.answers import publish
 
     return publish(call.engine, given, _recordings(call, given.trace_ids), call.caller.name, call.progress)
 
 
 @handles(OVERVIEW)
 def show_overview(call: Call, span: Span) -> Overview:
-    from konkyo.review.activity import overview
+    from konkyo.feedback.activity import overview
 
     days = days_between(span.since, span.until, clock.today())
     return overview(call.engine.store, days, span.period, call.progress)

@@ -1,9 +1,9 @@
 """The rule repository."""
 
-from konkyo import clock
+from konkyo.base import clock
+from konkyo.base.errors import NotFound
 from konkyo.contract import rules as contract
 from konkyo.contract.evaluating import RuleResult
-from konkyo.errors import NotFound
 from konkyo.rules.compiled import Compiled, kinds_of_facts
 from konkyo.rules.examples import failures, try_case
 from konkyo.rules.lint import check_bands

@@ -3,12 +3,12 @@
 import time
 from typing import overload
 
-from konkyo import clock
-from konkyo.canonical import fingerprint
+from konkyo.base import clock
+from konkyo.base.canonical import fingerprint
+from konkyo.base.errors import Conflict, KonkyoError, error_for
 from konkyo.contract.asking import Answer, Question
 from konkyo.contract.evaluating import Subject, Verdict
 from konkyo.contract.traces import Input, Reply
-from konkyo.errors import Conflict, KonkyoError, error_for
 from konkyo.pipeline.recording import Recording, event_of
 from konkyo.pipeline.runner import Watcher
 from konkyo.pipeline.state import Request, State, input_hash

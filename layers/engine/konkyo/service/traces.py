@@ -4,6 +4,8 @@ from datetime import datetime
 from functools import partial
 from itertools import islice, takewhile
 
+from konkyo.base.errors import Forbidden, Gone, KonkyoError
+from konkyo.base.text import fold
 from konkyo.contract.asking import MAX_QUESTION_CHARS
 from konkyo.contract.traces import (
     GET_TRACE,
@@ -17,12 +19,10 @@ from konkyo.contract.traces import (
     TraceQuery,
     TraceSummary,
 )
-from konkyo.errors import Forbidden, Gone, KonkyoError
 from konkyo.pipeline.recording import Recording
 from konkyo.pipeline.table import BY_ID
 from konkyo.service.core import Call, handles
 from konkyo.storage.protocols import Stored
-from konkyo.text import fold
 
 MAX_EXAMINED = 1000
 """How many traces one page of a filtered list looks at."""

@@ -8,14 +8,14 @@ from contextlib import contextmanager
 from datetime import datetime, timedelta
 from typing import Literal
 
-from konkyo import clock
 from konkyo.audit import retention, sealing
 from konkyo.audit.watch import watch
+from konkyo.base import clock
+from konkyo.base.errors import KonkyoError
+from konkyo.base.model import Model
 from konkyo.contract.audit import Problem
 from konkyo.contract.erasure import ERASURE
-from konkyo.engine import Engine
-from konkyo.errors import KonkyoError
-from konkyo.model import Model
+from konkyo.pipeline.engine import Engine
 from konkyo.pipeline.step import log_safely
 from konkyo.service.core import Service
 from konkyo.service.erasure import drop_job_results, finish_purges
@@ -55,7 +55,7 @@ def running(service: Service, interval: float = SEAL_SECONDS) -> Iterator[None]:
     stop = threading.Event()
 
     def work() -> None:
-        from konkyo.review.upkeep import keep_up
+        from konkyo.feedback.upkeep import keep_up
 
         due = time.monotonic()
         settle(service, BUDGET_SECONDS)

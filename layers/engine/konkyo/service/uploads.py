@@ -1,9 +1,9 @@
 """An upload is a job that is still receiving its request, a part at a time."""
 
+from konkyo.base.errors import BadInput, Conflict, TooLarge
 from konkyo.contract.jobs import Job, JobId
 from konkyo.contract.operation import Nothing
 from konkyo.contract.uploads import FINISH_UPLOAD, OPEN_UPLOAD, PART_BYTES, SEND_PART, NewUpload, OpenUpload, Part
-from konkyo.errors import BadInput, Conflict, TooLarge
 from konkyo.service import jobs
 from konkyo.service.core import Call, handles
 from konkyo.storage.protocols import Rejected

@@ -2,9 +2,9 @@
 
 import time
 
+from konkyo.base.errors import PastDeadline, error_for
 from konkyo.contract.jobs import JobId
 from konkyo.contract.operation import Operation, Q, R
-from konkyo.errors import PastDeadline, error_for
 from konkyo.service import jobs
 from konkyo.service.core import Call
 

@@ -2,9 +2,9 @@
 
 from typing import TypeVar
 
-from konkyo.canonical import digest
-from konkyo.errors import Gone, KonkyoError
-from konkyo.model import Model
+from konkyo.base.canonical import digest
+from konkyo.base.errors import Gone, KonkyoError
+from konkyo.base.model import Model
 from konkyo.storage.protocols import Blobs
 
 M = TypeVar("M", bound=Model)

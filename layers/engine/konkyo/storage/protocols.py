@@ -6,6 +6,8 @@ from datetime import datetime
 from pathlib import Path
 from typing import Literal, NamedTuple, Protocol
 
+from konkyo.base.record import Record
+
 MAX_ERASES = 40
 """The most payloads that one record erases, so that it fits any back end's transaction."""
 
@@ -14,20 +16,6 @@ Series = Literal["seals", "checkpoints"]
 
 class Rejected(Exception):
     """A condition of a write did not hold, and nothing was written."""
-
-
-class Record(NamedTuple):
-    """One link of the chain. It holds no text, and is never changed."""
-
-    format: int
-    shard: int
-    seq: int
-    prev: str
-    time: str
-    type: str
-    id: str
-    commitment: str
-    hash: str
 
 
 class Payload(NamedTuple):

@@ -3,7 +3,7 @@
 from contextlib import suppress
 from typing import Generic, TypeVar
 
-from konkyo.model import Model
+from konkyo.base.model import Model
 from konkyo.storage.protocols import Catalog, Item, Rejected
 
 M = TypeVar("M", bound=Model)

@@ -11,9 +11,9 @@ from starlette.types import Message, Receive, Scope, Send
 from konkyo.api import rpc
 from konkyo.api.door import Door, as_json, read_body
 from konkyo.api.mcp.server import Perform, kept_exact, server_over
+from konkyo.base.errors import BadInput
+from konkyo.base.model import Model
 from konkyo.contract.operation import MAX_BODY_BYTES, Caller, Operation
-from konkyo.errors import BadInput
-from konkyo.model import Model
 
 MAX_BYTES = 4 * MAX_BODY_BYTES
 """Room for REST's largest body from a client that escapes Japanese."""

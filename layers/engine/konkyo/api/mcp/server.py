@@ -11,10 +11,10 @@ from mcp.server import Server
 
 from konkyo.api.mcp.tools import INSTRUCTIONS, TOOLS
 from konkyo.api.problems import problem_of
+from konkyo.base.exact import TAG, parse_json
+from konkyo.base.model import Model
+from konkyo.base.version import __version__
 from konkyo.contract.operation import Operation
-from konkyo.model import Model
-from konkyo.rules.exact import TAG, parse_json
-from konkyo.version import __version__
 
 Perform = Callable[[Operation[Any, Any], dict[str, Any]], Awaitable[Model]]
 """Checks the caller's role, then the arguments, and calls the operation."""

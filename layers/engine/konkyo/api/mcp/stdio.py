@@ -10,9 +10,9 @@ from mcp.server.stdio import stdio_server
 
 from konkyo.api.lanes import Lanes
 from konkyo.api.mcp.server import kept_exact, server_over
+from konkyo.base.errors import BadInput
+from konkyo.base.model import Model
 from konkyo.contract.operation import Operation
-from konkyo.errors import BadInput
-from konkyo.model import Model
 
 
 def serve(call: Callable[[Operation[Any, Any], Any], Model]) -> None:

@@ -8,9 +8,9 @@ from typing import Annotated
 
 import typer
 
+from konkyo.base.errors import BadInput
 from konkyo.cli.output import progress_bar, say, say_json, warn
 from konkyo.cli.target import AsJson, Target, targeted
-from konkyo.errors import BadInput
 
 app = typer.Typer(name="audit", help="Verify, prove and erase what the audit log holds.", no_args_is_help=True)
 

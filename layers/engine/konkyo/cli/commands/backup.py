@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from konkyo.base.errors import BadInput
 from konkyo.cli.output import say, warn
 from konkyo.cli.target import ConfigFile, Data, ModelChoice, Models, data_folder, read_config
-from konkyo.errors import BadInput
 
 if TYPE_CHECKING:
     from konkyo.contract.audit import Verification
@@ -22,7 +22,7 @@ PASSPHRASE = "KONKYO_KEY_PASSPHRASE"
 @app.command()
 def backup(file: Annotated[Path, typer.Argument(metavar="FILE", help="A new zip file.")], data: Data = None) -> None:
     """Copy an embedded store to a file, while it is in use."""
-    from konkyo.backups import back_up
+    from konkyo.sdk.backups import back_up
 
     verification = back_up(folder := data_folder(data), file, lambda: _passphrase(twice=True))
     say(f"Backed {folder} up to {file}. Only the signing key is encrypted: keep the file as private as the store.")
@@ -43,7 +43,7 @@ def restore(
     models: Models = ModelChoice.LOCAL,
 ) -> None:
     """Make a new store of a backup, and erase again what has been erased since."""
-    from konkyo import backups
+    from konkyo.sdk import backups
 
     if old and old_is_lost:
         raise BadInput("Give --old or --old-is-lost, not both.")

@@ -5,9 +5,9 @@ from typing import Annotated
 
 import typer
 
+from konkyo.base.errors import BadInput
 from konkyo.cli.output import progress_bar, say, say_json, say_table
 from konkyo.cli.target import AsJson, Target, targeted
-from konkyo.errors import BadInput
 
 app = typer.Typer()
 
@@ -31,8 +31,8 @@ def calibrate(
     as_json: AsJson = False,
 ) -> None:
     """Fit confidence and the Assert threshold to your own labelled questions."""
-    from konkyo.answering import reliability
-    from konkyo.answering.label_files import read_labels
+    from konkyo.answers import reliability
+    from konkyo.answers.label_files import read_labels
     from konkyo.contract.calibration import CALIBRATE, CHECK_CALIBRATION
 
     if check and risk is not None:

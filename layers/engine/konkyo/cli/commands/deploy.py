@@ -4,9 +4,9 @@ from typing import Annotated
 
 import typer
 
+from konkyo.base.errors import BadInput
 from konkyo.cli.output import progress_bar, say, say_json, warn
 from konkyo.cli.target import AsJson, ConfigFile, ModelChoice, read_config
-from konkyo.errors import BadInput
 
 app = typer.Typer()
 

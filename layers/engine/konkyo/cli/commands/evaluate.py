@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from konkyo.base.errors import BadInput, KonkyoError
 from konkyo.cli.output import say, say_json, warn
 from konkyo.cli.target import AsJson, Target, targeted
-from konkyo.errors import BadInput, KonkyoError
 
 if TYPE_CHECKING:
     from konkyo.contract.evaluating import Verdict
@@ -43,8 +43,8 @@ def evaluate(
     """Check subjects against the rules. Exits with 0 only if every one may proceed."""
     from konkyo.contract.evaluating import EVALUATE, Subject
     from konkyo.contract.rules import LIST_FACTS, FactQuery
+    from konkyo.ingest.tables import TABLE_SUFFIXES
     from konkyo.rules.batches import Item, json_subjects, one_scope, table_subjects
-    from konkyo.tables import TABLE_SUFFIXES
 
     if as_json and as_csv:
         raise BadInput("Give --json or --csv, not both.")
@@ -97,8 +97,8 @@ def _report(checked: Iterator[Checked], as_json: bool, as_csv: bool) -> int:
     from pydantic_core import to_json
 
     from konkyo.audit.sheet import inert
+    from konkyo.base.text import counted
     from konkyo.rules.asides import Aside
-    from konkyo.text import counted
 
     counts: Counter[str] = Counter()
     code, sheet = 0, csv.writer(sys.stdout, lineterminator="\n")

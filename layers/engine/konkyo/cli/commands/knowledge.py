@@ -18,7 +18,7 @@ app = typer.Typer(name="knowledge", help="Load, list, retire, compare and export
 
 def upload_of(paths: list[Path], **options: object) -> "Upload":
     from konkyo.contract.knowledge import Upload
-    from konkyo.knowledge.uploads import collect
+    from konkyo.ingest.uploads import collect
 
     upload, skipped = collect(paths)
     for path in skipped:
@@ -49,9 +49,9 @@ def add(
     as_json: AsJson = False,
 ) -> None:
     """Load files. A file that is already loaded is replaced by its new revision."""
+    from konkyo.base.dates import parse_date
+    from konkyo.base.text import counted
     from konkyo.contract.history import PREVIEW_KNOWLEDGE
-    from konkyo.tables import parse_date
-    from konkyo.text import counted
 
     days = {"valid_from": valid_from, "valid_until": valid_until}
     options = {field: parse_date(day) for field, day in days.items() if day}

@@ -12,7 +12,7 @@ app = typer.Typer()
 def mcp(target: Target) -> None:
     """Serve MCP tools to an AI agent over stdio. With a key, the agent has that key's name and roles."""
     from konkyo.api.mcp import stdio
-    from konkyo.in_process import Embedded
+    from konkyo.sdk.in_process import Embedded
 
     if target.server:
         with target.connect() as remote:

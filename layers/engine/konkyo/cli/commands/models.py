@@ -5,13 +5,13 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from konkyo.base.errors import BadInput, KonkyoError, TooLarge, Unavailable
 from konkyo.cli.output import progress_bar, say, say_json, say_table
 from konkyo.cli.target import AsJson, Target, targeted
-from konkyo.errors import BadInput, KonkyoError, TooLarge, Unavailable
 
 if TYPE_CHECKING:
     from konkyo.contract.operation import Backend, Progress
-    from konkyo.reasoning.scoring import Case
+    from konkyo.rules.model_scores import Case
 
 app = typer.Typer()
 
@@ -30,7 +30,7 @@ def score(
     """Score the configured decision model on labelled cases."""
     from konkyo.contract.models import LIST_MODELS
     from konkyo.contract.operation import Nothing
-    from konkyo.reasoning.scoring import mark, read_cases
+    from konkyo.rules.model_scores import mark, read_cases
 
     sets = [(path.stem, read_cases(path, sample, seed)) for path in paths]
     with target.connect() if target.url else target.scratch() as konkyo:
@@ -77,7 +77,7 @@ def compose(
 
 def _replies(konkyo: "Backend", model: str, cases: "list[Case]", progress: "Progress") -> list[dict[str, float] | None]:
     from konkyo.contract.models import SYSTEM_ONE, SystemOne
-    from konkyo.reasoning.scoring import QUESTION
+    from konkyo.rules.model_scores import QUESTION
 
     replies: list[dict[str, float] | None] = []
     for case in cases:

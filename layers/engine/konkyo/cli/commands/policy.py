@@ -15,8 +15,8 @@ app = typer.Typer(name="policy", help="Change the taboo rules and the glossary."
 @targeted
 def set_policy(target: Target, file: Annotated[Path, typer.Argument(help="A config file.")]) -> None:
     """Apply a config file's taboo rules and glossary, from the next question on."""
-    from konkyo.config import Config
     from konkyo.contract.policy import AMEND_POLICY
+    from konkyo.pipeline.config import Config
 
     amendment = Config.read(file).amendment()
     with target.connect(create=True) as konkyo:

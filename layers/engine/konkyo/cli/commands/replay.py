@@ -6,9 +6,9 @@ from typing import Annotated
 
 import typer
 
+from konkyo.base.errors import BadInput
 from konkyo.cli.output import progress_bar, say_json, warn
 from konkyo.cli.target import AsJson, ModelChoice, Target, read_config, targeted
-from konkyo.errors import BadInput
 
 app = typer.Typer()
 
@@ -47,8 +47,8 @@ def _play(name: str) -> bool:
     """Whether each scenario reported what a sound engine does."""
     from pydantic_core import to_json
 
-    from konkyo.embedded import open_service
     from konkyo.replay import rig, scenarios
+    from konkyo.sdk.embedded import open_service
 
     chosen = scenarios.named(name)
     with (

@@ -112,9 +112,9 @@ def show(target: Target, rule_id: RuleId) -> None:
 @targeted
 def test(target: Target, paths: Paths = None, as_json: AsJson = False) -> None:
     """Run each rule's examples."""
+    from konkyo.base.text import counted
     from konkyo.contract.rules import TEST_RULES, GivenRules
     from konkyo.rules.files import collect
-    from konkyo.text import counted
 
     given = GivenRules(files=collect(paths or ()))
     with target.for_loading(validate_only=True) if paths else target.connect() as konkyo:
@@ -131,9 +131,9 @@ def test(target: Target, paths: Paths = None, as_json: AsJson = False) -> None:
 @targeted
 def lint(target: Target, paths: Paths = None, as_json: AsJson = False) -> None:
     """Find bands that overlap or leave gaps, and source clauses that have changed."""
+    from konkyo.base.text import counted
     from konkyo.contract.rules import LINT_RULES, GivenRules
     from konkyo.rules.files import collect
-    from konkyo.text import counted
 
     given = GivenRules(files=collect(paths or ()))
     with target.for_loading(validate_only=True) if paths else target.connect() as konkyo:

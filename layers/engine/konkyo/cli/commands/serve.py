@@ -30,9 +30,9 @@ def serve(
     """Serve the API and the console. A new store that is given no files gets a small demo."""
     from konkyo.api import server
     from konkyo.contract.rules import LOAD_RULES, RuleLoad
-    from konkyo.demo import load_demo
-    from konkyo.embedded import open_service
     from konkyo.rules.files import collect
+    from konkyo.sdk.demo import load_demo
+    from konkyo.sdk.embedded import open_service
 
     settings = read_config(config, models)
     with open_service(data_folder(data), settings) as service:

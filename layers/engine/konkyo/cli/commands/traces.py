@@ -23,8 +23,8 @@ def traces(
     as_json: AsJson = False,
 ) -> None:
     """List past questions and checks, newest first."""
+    from konkyo.contract.rule_definition import VerdictName
     from konkyo.contract.traces import LIST_TRACES
-    from konkyo.rules.rule import VerdictName
 
     if outcome:
         outcome = outcome.upper() if outcome.upper() in get_args(VerdictName) else outcome.lower()

@@ -7,9 +7,9 @@ from typing import Any, TypeVar
 from pydantic import ValidationError
 from pydantic_core import from_json
 
-from konkyo.errors import KonkyoError
-from konkyo.model import Model
-from konkyo.models.llm.calls import Called, Faulted, Usage, seconds_until, within
+from konkyo.base.errors import KonkyoError
+from konkyo.base.model import Model
+from konkyo.contract.model_calls import Called, Faulted, Usage, seconds_until, within
 from konkyo.models.llm.prompts import MISSHAPEN, Adapter, Completion, Prompt
 from konkyo.models.llm.secrets import ReadSecret
 from konkyo.models.llm.settings import Endpoint, LlmEndpoint

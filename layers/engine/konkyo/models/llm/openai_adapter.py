@@ -5,7 +5,7 @@ from typing import Any
 
 import openai
 
-from konkyo.models.llm.calls import status_fault
+from konkyo.contract.model_calls import status_fault
 from konkyo.models.llm.prompts import CUT_OFF, REFUSED, Completion, Prompt
 from konkyo.models.llm.settings import LlmEndpoint
 from konkyo.models.llm.transport import NO_KEY, http_client, silence, unreachable_on, usage_of

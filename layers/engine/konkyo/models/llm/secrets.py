@@ -6,8 +6,8 @@ from typing import Any, Self
 
 from pydantic import Field, model_validator
 
-from konkyo.errors import BadInput
-from konkyo.model import Model
+from konkyo.base.errors import BadInput
+from konkyo.base.model import Model
 
 
 class Secret(Model):

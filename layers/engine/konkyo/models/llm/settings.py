@@ -6,8 +6,8 @@ from urllib.parse import urlsplit
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
-from konkyo.model import Model
-from konkyo.models.llm.calls import Usage
+from konkyo.base.model import Model
+from konkyo.contract.model_calls import Usage
 from konkyo.models.llm.secrets import Secret
 
 Tier = Literal["small", "large"]

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 
 import httpx2
 
-from konkyo.models.llm.calls import Faulted, Usage
+from konkyo.contract.model_calls import Faulted, Usage
 
 NO_KEY = "none"
 """For a server that needs no key. Given none at all, an SDK would look for one in the environment."""

@@ -3,10 +3,10 @@
 from collections.abc import Mapping
 from typing import Any
 
-from konkyo.models.llm.calls import Fault
+from konkyo.contract.model_calls import Fault
+from konkyo.contract.typed_questions import Decisions, Inquiry, TypedAnswer, answer_from, as_text
 from konkyo.models.llm.client import Llm
 from konkyo.models.llm.prompts import Prompt
-from konkyo.models.typed.questions import Decisions, Inquiry, TypedAnswer, answer_from, as_text
 from konkyo.models.typed.validation import distribution, exactly
 
 MAX_PROBABILITIES = 240

@@ -5,9 +5,10 @@ import time
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from konkyo.errors import KonkyoError
-from konkyo.models.llm.calls import Fault, Faulted
-from konkyo.models.typed.questions import (
+from konkyo.base.errors import KonkyoError
+from konkyo.base.text import language_of
+from konkyo.contract.model_calls import Fault, Faulted
+from konkyo.contract.typed_questions import (
     INSUFFICIENT,
     NONE,
     STANCES,
@@ -19,7 +20,6 @@ from konkyo.models.typed.questions import (
     answer_from,
     as_text,
 )
-from konkyo.text import language_of
 
 NAME = "local"
 MAX_READINGS = 128

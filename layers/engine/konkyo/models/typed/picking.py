@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping
 
-from konkyo.model import Model
-from konkyo.models.llm.calls import Fault
-from konkyo.models.typed.questions import MAX_QUESTIONS, NONE, Choice, Content, Decide, Inquiry
+from konkyo.base.model import Model
+from konkyo.contract.model_calls import Fault
+from konkyo.contract.typed_questions import MAX_QUESTIONS, NONE, Choice, Content, Decide, Inquiry
 
 GROUP = 12
 """A model's attention thins out over a longer list."""

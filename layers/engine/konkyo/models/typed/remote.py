@@ -4,14 +4,14 @@ from typing import Any
 
 import httpx2
 
-from konkyo.models.llm.calls import Faulted, status_fault
+from konkyo.contract.model_calls import Faulted, status_fault
+from konkyo.contract.typed_questions import Decisions, Inquiry, TypedAnswer
 from konkyo.models.llm.client import attempt
 from konkyo.models.llm.prompts import Completion
 from konkyo.models.llm.secrets import ReadSecret
 from konkyo.models.llm.settings import TypeSafeEndpoint
 from konkyo.models.llm.transport import http_client, unreachable_on, usage_of
 from konkyo.models.typed import validation
-from konkyo.models.typed.questions import Decisions, Inquiry, TypedAnswer
 
 
 class RemoteDecider:

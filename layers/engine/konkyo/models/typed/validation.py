@@ -3,8 +3,8 @@
 from collections.abc import Collection
 from typing import Any
 
-from konkyo.models.llm.calls import Faulted
-from konkyo.models.typed.questions import (
+from konkyo.contract.model_calls import Faulted
+from konkyo.contract.typed_questions import (
     Choice,
     Inquiry,
     Noul,

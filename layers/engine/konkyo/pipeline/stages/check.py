@@ -1,11 +1,11 @@
 """S8: judge whether each candidate answers this question; or validate a model's verdicts."""
 
-from konkyo.answering.judge import judge
+from konkyo.answers.judge import judge
+from konkyo.answers.llm.widening import unwidened
 from konkyo.contract.evaluating import Subject
 from konkyo.pipeline import outside
 from konkyo.pipeline.context import Context
 from konkyo.pipeline.state import State, need
-from konkyo.reasoning.widening import unwidened
 from konkyo.rules.judging import validate
 
 

@@ -1,6 +1,6 @@
 """S10: Assert, Hedge, Ask, Refuse or Defer; or the verdict."""
 
-from konkyo.answering.decide import decide
+from konkyo.answers.decide import decide
 from konkyo.contract.asking import Decision
 from konkyo.contract.evaluating import Subject
 from konkyo.pipeline import outside

@@ -1,11 +1,11 @@
 """S2: hash the input, and pin the versions that the rest of the run reads."""
 
 from konkyo.audit.register import current_versions
+from konkyo.base.version import build
 from konkyo.contract.decisions import Versions
-from konkyo.engine import Engine
 from konkyo.pipeline.context import Context
+from konkyo.pipeline.engine import Engine
 from konkyo.pipeline.state import Frozen, State, input_hash
-from konkyo.version import build
 
 
 def run(state: State, context: Context) -> None:

@@ -2,12 +2,12 @@
 
 from itertools import islice
 
-from konkyo.answering.gather import passages_of
-from konkyo.answering.respond import citations
+from konkyo.answers.gather import passages_of
+from konkyo.answers.respond import citations
 from konkyo.contract.decisions import Edge, Genealogy, Node, Relation
 from konkyo.pipeline.context import Context
 from konkyo.pipeline.state import State, need
-from konkyo.tools.offers import Offer
+from konkyo.sources.tools.offers import Offer
 
 CLAIM_CHARS = 600
 RULES_DRAWN = 20

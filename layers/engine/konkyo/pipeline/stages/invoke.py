@@ -1,11 +1,11 @@
 """S7: search for candidates, and call a tool if one fits; or evaluate each rule by its kind."""
 
-from konkyo.answering.gather import gather
+from konkyo.answers.gather import gather
+from konkyo.answers.llm.widening import widened
 from konkyo.contract.evaluating import Subject
 from konkyo.pipeline import outside
 from konkyo.pipeline.context import Context
 from konkyo.pipeline.state import State, need
-from konkyo.reasoning.widening import widened
 from konkyo.rules.judging import Case, Judgements, Posed, find
 
 

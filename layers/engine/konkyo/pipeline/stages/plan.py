@@ -1,6 +1,6 @@
 """S6: choose the sources and models; or every rule that is in force and in scope."""
 
-from konkyo.answering.plan import plan
+from konkyo.answers.plan import plan
 from konkyo.contract.evaluating import Subject
 from konkyo.pipeline.context import Context
 from konkyo.pipeline.state import Selection, State, need

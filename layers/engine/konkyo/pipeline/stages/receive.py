@@ -2,8 +2,8 @@
 
 from datetime import datetime
 
-from konkyo import clock
-from konkyo.model import Model
+from konkyo.base import clock
+from konkyo.base.model import Model
 from konkyo.pipeline.context import Context
 from konkyo.pipeline.state import Received, State
 

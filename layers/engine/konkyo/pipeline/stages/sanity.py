@@ -1,6 +1,6 @@
 """S5: stop at a question that is too vague to search for, or at a malformed subject."""
 
-from konkyo.answering.vague import ask_back
+from konkyo.answers.vague import ask_back
 from konkyo.contract.evaluating import Subject
 from konkyo.pipeline.context import Context
 from konkyo.pipeline.state import State, need

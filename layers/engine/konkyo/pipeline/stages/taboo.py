@@ -3,6 +3,7 @@
 from konkyo.contract.evaluating import Subject
 from konkyo.pipeline.context import Context
 from konkyo.pipeline.state import Refusal, State, need
+from konkyo.policy.taboo import forbidding
 from konkyo.rules.values import texts_in
 
 
@@ -13,6 +14,6 @@ def run(state: State, context: Context) -> None:
         # A follow-up can complete a forbidden question that neither turn spells out.
         texts = [given.text, need(state.intent).question]
     for text in dict.fromkeys(texts):
-        if rule := context.policy.taboo.match(text):
+        if rule := forbidding(context.policy.taboo, text):
             state.refusal = Refusal(rule_id=rule.id, description=rule.description)
             return

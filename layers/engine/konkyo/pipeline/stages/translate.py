@@ -1,9 +1,9 @@
 """S3: turn a question into an intent, in the light of what came before; or a subject into typed facts."""
 
-from konkyo.answering.intent import Intent, Turn, translate
+from konkyo.answers.intent import Intent, Turn, translate
+from konkyo.base.errors import BadInput
 from konkyo.contract.asking import Answer, Question
 from konkyo.contract.evaluating import Subject
-from konkyo.errors import BadInput
 from konkyo.pipeline.context import Context
 from konkyo.pipeline.recording import Recording
 from konkyo.pipeline.state import State

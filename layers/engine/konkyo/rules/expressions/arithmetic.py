@@ -7,8 +7,9 @@ from decimal import Context, Decimal, DivisionByZero, Inexact, InvalidOperation
 from fractions import Fraction
 from typing import Any
 
+from konkyo.contract.rule_definition import Kind
 from konkyo.rules.expressions.nodes import Node, size_of
-from konkyo.rules.values import KINDS, TYPES, Facts, Kind, Number, Unknown, doubt
+from konkyo.rules.values import KINDS, TYPES, Facts, Number, Unknown, doubt
 
 MAX_BITS = 2000
 MICROSECOND = timedelta(microseconds=1)

@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any, Literal
 
+from konkyo.contract.rule_definition import Kind
 from konkyo.rules.expressions.arithmetic import simplest
 from konkyo.rules.expressions.nodes import Node, size_of
-from konkyo.rules.values import TYPES, Facts, Kind, Unknown, doubt, spend, typed
+from konkyo.rules.values import TYPES, Facts, Unknown, doubt, spend, typed
 
 
 @dataclass(frozen=True)

@@ -8,6 +8,7 @@ from difflib import get_close_matches
 from itertools import pairwise
 from operator import itemgetter
 
+from konkyo.contract.rule_definition import Kind
 from konkyo.rules.expressions import logic, nodes
 from konkyo.rules.expressions.arithmetic import RESULTS, calculate, operation
 from konkyo.rules.expressions.calls import Function, calling
@@ -15,7 +16,7 @@ from konkyo.rules.expressions.comparisons import comparable, comparison, members
 from konkyo.rules.expressions.loops import Loop, listing
 from konkyo.rules.expressions.nodes import Node
 from konkyo.rules.expressions.syntax import Syntax
-from konkyo.rules.values import KINDS, TODAY, Kind, typed
+from konkyo.rules.values import KINDS, TODAY, typed
 
 MAX_DEPTH = 40
 MAX_SIZE = 20_000

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
-from konkyo.rules.values import KINDS, TYPES, Facts, Kind, Number, Unknown, shown
+from konkyo.contract.rule_definition import Kind
+from konkyo.rules.values import KINDS, TYPES, Facts, Number, Unknown, shown
 
 Run = Callable[[Facts], Any]
 Show = Callable[[Facts], str]

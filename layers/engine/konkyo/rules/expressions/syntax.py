@@ -4,9 +4,9 @@ import ast
 import re
 from decimal import Decimal
 
-from konkyo.errors import BadInput
-from konkyo.rules.exact import number
-from konkyo.text import tidy
+from konkyo.base.errors import BadInput
+from konkyo.base.exact import number
+from konkyo.base.text import tidy
 
 MAX_CHARS = 4000
 

@@ -4,15 +4,15 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path, PurePosixPath
 from typing import Any, NamedTuple
 
+from konkyo.base.errors import BadInput, TooLarge
 from konkyo.contract.knowledge import File
-from konkyo.errors import BadInput, TooLarge
-from konkyo.knowledge.uploads import visible_files
+from konkyo.contract.rule_definition import Rule
+from konkyo.ingest.tables import TABLE_SUFFIXES, refuse_all
+from konkyo.ingest.uploads import visible_files
 from konkyo.rules import packs
 from konkyo.rules.compiled import Compiled
 from konkyo.rules.files.documents import json_entries, yaml_entries
 from konkyo.rules.files.sheets import table_entries
-from konkyo.rules.rule import Rule
-from konkyo.tables import TABLE_SUFFIXES, refuse_all
 
 PACK = "pack:"
 MAX_BYTES = 20 * 2**20

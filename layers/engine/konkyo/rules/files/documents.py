@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from typing import Any
 
-from konkyo.errors import BadInput
-from konkyo.rules.exact import parse_json
+from konkyo.base.errors import BadInput
+from konkyo.base.exact import parse_json
+from konkyo.ingest.tables import decode
 from konkyo.rules.files.plain_yaml import Mapping, read_yaml
-from konkyo.tables import decode
 
 
 def yaml_entries(name: str, data: bytes) -> Iterator[tuple[str, Any]]:

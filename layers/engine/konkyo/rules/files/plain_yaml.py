@@ -4,7 +4,7 @@ import re
 from decimal import Decimal
 from typing import Any
 
-from konkyo.errors import BadInput
+from konkyo.base.errors import BadInput
 
 MAX_DEPTH = 30
 MAX_ALIASED_VALUES = 500_000

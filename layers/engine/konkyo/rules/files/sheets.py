@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from konkyo.errors import BadInput
-from konkyo.knowledge.readers.records import FIELDS as ROW_FIELDS
-from konkyo.knowledge.validity import VALIDITY_FIELDS
+from konkyo.base.errors import BadInput
+from konkyo.base.text import tidy
+from konkyo.ingest.readers.records import FIELDS as ROW_FIELDS
+from konkyo.ingest.tables import Aliases, read_table
+from konkyo.ingest.validity import VALIDITY_FIELDS
 from konkyo.rules.cells import truth
 from konkyo.rules.files.plain_yaml import read_yaml
-from konkyo.tables import Aliases, read_table
-from konkyo.text import tidy
 
 FIELDS: Aliases = {
     "id": ("rule_id", "ルールID", "番号"),

@@ -15,13 +15,13 @@ from importlib.resources import files
 from pkgutil import iter_modules
 from typing import Literal
 
-from konkyo.errors import NotFound
-from konkyo.model import Model
+from konkyo.base.errors import NotFound
+from konkyo.base.model import Model
+from konkyo.base.text import fold
 from konkyo.rules.expressions.calls import Function
 from konkyo.rules.expressions.dates import DATE_FUNCTIONS
 from konkyo.rules.expressions.functions import FUNCTIONS
 from konkyo.rules.values import Number
-from konkyo.text import fold
 
 __all__ = ["Function", "Number"]
 

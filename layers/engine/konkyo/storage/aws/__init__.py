@@ -3,7 +3,7 @@
 import tempfile
 from pathlib import Path
 
-from konkyo.model import Model
+from konkyo.base.model import Model
 from konkyo.storage.aws.blobs import S3Blobs
 from konkyo.storage.aws.catalog import DynamoCatalog
 from konkyo.storage.aws.clients import Clients

@@ -16,8 +16,8 @@ from typing import Any, Literal
 from botocore.exceptions import ClientError
 from pydantic import Field
 
-from konkyo.errors import Unavailable
-from konkyo.model import Model
+from konkyo.base.errors import Unavailable
+from konkyo.base.model import Model
 from konkyo.storage.aws.clients import Clients, code_of, in_parallel, translated
 from konkyo.storage.aws.copies import Copies
 from konkyo.storage.protocols import Rejected

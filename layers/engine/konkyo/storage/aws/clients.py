@@ -11,7 +11,7 @@ from botocore.config import Config
 from botocore.exceptions import BotoCoreError, ClientError, ReadTimeoutError
 from s3transfer.exceptions import RetriesExceededError
 
-from konkyo.errors import Unavailable
+from konkyo.base.errors import Unavailable
 from konkyo.storage.protocols import Rejected
 
 T = TypeVar("T")

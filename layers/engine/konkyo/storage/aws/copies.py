@@ -9,7 +9,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
-from konkyo.errors import Unavailable
+from konkyo.base.errors import Unavailable
 
 SHARE_OF_DISK = 0.6
 """The rest is for an index being built, and for evicted files that are still mapped."""

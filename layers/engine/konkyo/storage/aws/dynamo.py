@@ -4,7 +4,7 @@ import time
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from konkyo.errors import Unavailable
+from konkyo.base.errors import Unavailable
 from konkyo.storage.aws.clients import Clients, translated
 
 Row = dict[str, Any]

@@ -15,11 +15,12 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from itertools import chain, islice
 from typing import TypeVar
 
+from konkyo.base.record import Record
 from konkyo.storage.aws.catalog import DynamoCatalog
 from konkyo.storage.aws.clients import Clients, in_parallel
 from konkyo.storage.aws.dynamo import PAGE, Row, Statement, Table
 from konkyo.storage.aws.payloads import Payloads
-from konkyo.storage.protocols import Append, Record, Rejected, Stored
+from konkyo.storage.protocols import Append, Rejected, Stored
 
 T = TypeVar("T")
 

@@ -6,7 +6,7 @@ import zlib
 from collections.abc import Sequence
 from datetime import datetime, timedelta
 
-from konkyo import clock
+from konkyo.base import clock
 from konkyo.storage.aws.catalog import DynamoCatalog
 from konkyo.storage.aws.clients import Clients, in_parallel
 from konkyo.storage.aws.dynamo import Row, Statement, Table

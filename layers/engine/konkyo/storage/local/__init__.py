@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
-from konkyo.errors import BadInput
+from konkyo.base.errors import BadInput
 from konkyo.storage.local.blobs import FolderBlobs
 from konkyo.storage.local.catalog import SqliteCatalog
 from konkyo.storage.local.database import Database

@@ -15,9 +15,9 @@ from cryptography.hazmat.primitives import serialization
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey, Ed25519PublicKey
 from pydantic import AwareDatetime
 
-from konkyo import clock
-from konkyo.errors import BadInput, Conflict, KonkyoError
-from konkyo.model import Model
+from konkyo.base import clock
+from konkyo.base.errors import BadInput, Conflict, KonkyoError
+from konkyo.base.model import Model
 from konkyo.storage.local import BLOBS, DATABASE, SEALS, SIGNING_KEY
 from konkyo.storage.local.database import Database
 from konkyo.storage.local.seals import FolderSeals, read_key, write_key

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
-from konkyo.errors import Unavailable
+from konkyo.base.errors import Unavailable
 
 DRAFT = ".draft-"
 

@@ -9,7 +9,7 @@ from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
-from konkyo.errors import NewerFormat, Unavailable
+from konkyo.base.errors import NewerFormat, Unavailable
 from konkyo.storage.protocols import Rejected
 
 FORMAT = 1

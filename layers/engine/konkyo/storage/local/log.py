@@ -5,9 +5,10 @@ import math
 from collections.abc import Collection, Iterator, Sequence
 from typing import Any
 
+from konkyo.base.record import Record
 from konkyo.storage.local.catalog import write_item
 from konkyo.storage.local.database import Database
-from konkyo.storage.protocols import Append, Payload, Record, Stored
+from konkyo.storage.protocols import Append, Payload, Stored
 
 PAGE = 200
 SELECT = "SELECT r.*, p.caller, CAST(p.body AS BLOB), p.erased_by"

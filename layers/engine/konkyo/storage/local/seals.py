@@ -10,7 +10,7 @@ from typing import get_args
 from cryptography.hazmat.primitives import serialization
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
-from konkyo.errors import KonkyoError
+from konkyo.base.errors import KonkyoError
 from konkyo.storage.local.blobs import as_outage, flush, make_parents
 from konkyo.storage.protocols import Rejected, Seals, Series
 

@@ -1,0 +1,1 @@
+"""From a question to a decision and its words."""

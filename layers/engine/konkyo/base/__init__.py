@@ -1,0 +1,1 @@
+"""What every package may use: errors, the clock, canonical and exact JSON, dates and normalised text."""

@@ -1,0 +1,65 @@
+"""What knowledge is made of: entries as their owners wrote them, and the passages cut from them."""
+
+from bisect import bisect_left, bisect_right
+from datetime import date
+from operator import itemgetter
+from typing import Literal
+
+from konkyo.base.model import Model, added
+
+Caveat = Literal["ocr", "before_first_load", "starts_later", "unconfirmed"]
+"""Why a passage may be hedged and not asserted: it was read from a picture, the day asked about is before it was
+loaded, it states a start date that nobody has settled, or it is an owner's answer whose document has changed."""
+
+
+class Entry(Model):
+    """One table row, JSON object or whole document. Entries are stored; passages are derived from them."""
+
+    id: str
+    content: str
+    source_uri: str
+    title: str = ""
+    valid_from: date | None = None
+    valid_until: date | None = None
+    format: Literal["text", "markdown"] = "text"
+    place: str = ""
+    """Where the entry stands in its file, such as "row 12". Empty for a whole document."""
+    converted: bool = False
+    """The content was made from another format, so its line numbers would mean nothing to a reader."""
+    pages: tuple[tuple[int, int], ...] = ()
+    """The first and last line of each page. A page with no text ends before it starts."""
+
+    def locate(self, first: int, last: int, heading: str) -> str:
+        """Where a reader finds these lines of the content. `heading` serves a document that has no pages."""
+        if self.place:
+            return self.place
+        if self.pages:
+            first_page = bisect_left(self.pages, first, key=itemgetter(1)) + 1
+            return span("page", first_page, bisect_right(self.pages, last, key=itemgetter(0)))
+        return heading if self.converted else span("line", first, last)
+
+
+def span(unit: str, first: int, last: int) -> str:
+    return f"{unit} {first}" if first >= last else f"{unit}s {first}-{last}"
+
+
+class Passage(Model):
+    """A piece of an entry that can be quoted on its own."""
+
+    id: str
+    """The entry's id, with "#n" appended if the entry was split."""
+    entry_id: str
+    content: str
+    """The entry's own words, with the lead-in, table header or proviso that they need to stand alone."""
+    headings: tuple[str, ...] = ()
+    """The title, then the heading path, outermost first."""
+    source_uri: str
+    position: str = ""
+    """For a citation: "row 12", "page 3", a heading, or "第38条第2項, lines 310-311"."""
+    valid_from: date | None = None
+    valid_until: date | None = None
+    cells: tuple[tuple[tuple[str, str], ...], ...] = added(())
+    """For a table: each row in the content, as pairs of header and cell."""
+    caveats: tuple[Caveat, ...] = added(())
+    applies_to: tuple[str, ...] = added(())
+    """The groups for whom it is the answer. With none, everyone."""

@@ -1,0 +1,176 @@
+"""The queue. Nothing is put in it: it is the traces that ended unsettled, less those that later records dealt with."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from datetime import date
+from itertools import islice
+from typing import Literal
+
+from pydantic_core import from_json
+
+from konkyo.audit.chain import Chain, Event
+from konkyo.audit.checks import open_parts
+from konkyo.audit.tallies import Tally
+from konkyo.base.errors import KonkyoError
+from konkyo.base.model import Model
+from konkyo.contract.asking import Answer
+from konkyo.contract.evaluating import Subject
+from konkyo.contract.policy import Glossary
+from konkyo.contract.review import Asked, Case, Group, Queue, Report
+from konkyo.feedback import marks
+from konkyo.feedback.grouping import grouped, plain
+from konkyo.feedback.reading import readable
+from konkyo.pipeline.recording import Recording
+from konkyo.rules import corrections
+from konkyo.storage.protocols import Store, Stored
+
+TYPE = "review"
+LISTED = 50
+WORDINGS_LISTED = 5
+
+
+class _Closure(Model):
+    format: Literal[1] = 1
+    trace_ids: Sequence[str]
+    entry_id: str | None
+    """The owner's answer that settles them, if one does."""
+
+
+class DayUnsettled(Tally):
+    NAME = "unsettled"
+    TYPES = ("answer", "verdict")
+
+    deferred: list[str] = []
+    unconfirmed: list[str] = []
+
+    def add(self, store: Store, records: Iterable[Stored]) -> None:
+        for recording in readable(records):
+            gist = recording.gist()
+            if gist.outcome == "defer":
+                self.deferred.append(recording.record.id)
+            elif gist.outcome == "NEEDS_CONFIRMATION" and gist.reply and not gist.reply.advisory:
+                self.unconfirmed.append(recording.record.id)
+
+
+class DayClosed(Tally):
+    NAME = "closed"
+    TYPES = (TYPE, corrections.TYPE)
+
+    traces: dict[str, list[str]] = {}
+    """By the record that closed them."""
+
+    def add(self, store: Store, records: Iterable[Stored]) -> None:
+        for stored in records:
+            with suppress(KonkyoError):
+                said = from_json(open_parts(stored)[stored.record.type])
+                if stored.record.type == TYPE:
+                    self.traces[stored.record.id] = said["trace_ids"]
+                elif said["overrides"]:
+                    self.traces[stored.record.id] = [said["trace_id"]]
+
+
+def close(chain: Chain, author: str, trace_ids: Sequence[str], entry_id: str | None = None) -> int:
+    if trace_ids:
+        closure = _Closure(trace_ids=trace_ids, entry_id=entry_id)
+        chain.append(Event(TYPE, author, {TYPE: closure.model_dump_json().encode()}))
+    return len(trace_ids)
+
+
+def queue(store: Store, days: list[date], most: int, sees_only: str | None, glossary: Glossary) -> Queue:
+    """With `sees_only`, other callers' items are counted and not listed."""
+    closings = sorted(each for _, tally in DayClosed.by_day(store, days) for each in tally.traces.items())
+    closed = {trace_id: record_id for record_id, trace_ids in closings for trace_id in trace_ids}
+    deferred: list[str] = []
+    unconfirmed: list[str] = []
+    for _, tally in DayUnsettled.by_day(store, reversed(days)):
+        for found, ids, wanted in ((deferred, tally.deferred, most), (unconfirmed, tally.unconfirmed, LISTED)):
+            if len(found) <= wanted:
+                found += sorted((each for each in ids if each not in closed), reverse=True)
+        if len(deferred) > most and len(unconfirmed) > LISTED:
+            break
+    reported = _reported(store, days, closed)
+    withheld = 0
+
+    def visible(trace_ids: Iterable[str], limit: int) -> Iterator[Recording]:
+        nonlocal withheld
+        for recording in readable(map(store.log.find, islice(trace_ids, limit))):
+            if sees_only in (None, recording.caller):
+                yield recording
+            else:
+                withheld += 1
+
+    groups = _groups(visible(deferred, most), glossary)
+    reports = [_report(store, each, reported[each.record.id]) for each in visible(reported, LISTED)]
+    cases = list(filter(None, map(_case, visible(unconfirmed, LISTED))))
+    return Queue(
+        groups=groups[:LISTED],
+        more_groups=len(groups[LISTED:]),
+        more_questions=len(deferred) > most,
+        reports=list(filter(None, reports)),
+        more_reports=len(reported) > LISTED,
+        cases=cases,
+        more_cases=len(unconfirmed) > LISTED,
+        withheld=withheld,
+    )
+
+
+def _reported(store: Store, days: list[date], closed: dict[str, str]) -> dict[str, str]:
+    """Each trace's mark, newest first. A report that comes after a closure opens the matter again."""
+    notes = sorted(note for _, tally in marks.DayMarks.by_day(store, days) for note in tally.marks)
+    newest = sorted({note.trace_id: note for note in notes}.values(), reverse=True)
+    return {
+        each.trace_id: each.mark_id
+        for each in newest
+        if not each.right and each.mark_id > closed.get(each.trace_id, "")
+    }
+
+
+def _groups(newest_first: Iterable[Recording], glossary: Glossary) -> list[Group]:
+    asked: dict[str, list[tuple[str, str, str]]] = defaultdict(list)
+    spellings: dict[str, str] = {}
+    for each in newest_first:
+        text = each.gist().input.text
+        asked[spellings.setdefault(plain(text), text)].append((each.record.id, each.record.time, each.caller))
+    groups = []
+    for texts in grouped(sorted(asked, key=lambda text: -len(asked[text])), glossary):
+        trace_ids, times, callers = zip(*(each for text in texts for each in asked[text]), strict=True)
+        wordings = [Asked(text=text, count=len(asked[text]), trace_id=asked[text][0][0]) for text in texts]
+        groups.append(
+            Group(
+                count=len(trace_ids),
+                callers=len(set(callers)),
+                last_asked=max(times),
+                wordings=wordings[:WORDINGS_LISTED],
+                trace_ids=list(trace_ids),
+            )
+        )
+    return sorted(groups, key=lambda group: (group.count, group.last_asked), reverse=True)
+
+
+def _report(store: Store, recording: Recording, mark_id: str) -> Report | None:
+    exchange, mark = recording.exchange(), marks.find(store, mark_id)
+    if mark is None or not isinstance(answer := exchange.reply, Answer):
+        return None
+    return Report(
+        question=exchange.input.text,
+        response=answer.generated_response,
+        decision=answer.decision.decision_type,
+        confidence=answer.decision.confidence,
+        source_uri=next((each.source_uri for each in answer.evidence), ""),
+        mark=mark,
+    )
+
+
+def _case(recording: Recording) -> Case | None:
+    gist, record = recording.gist(), recording.record
+    if not (isinstance(gist.input, Subject) and (verdict := gist.reply)):
+        return None
+    return Case(
+        trace_id=record.id,
+        time=record.time,
+        caller=recording.caller,
+        subject=gist.input,
+        reason=verdict.reason,
+        missing=verdict.missing,
+    )

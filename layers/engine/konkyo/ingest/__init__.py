@@ -1,0 +1,1 @@
+"""From a file to entries, and from an entry to passages."""

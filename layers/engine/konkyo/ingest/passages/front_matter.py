@@ -1,0 +1,49 @@
+"""The settings at the top of a Markdown document."""
+
+import re
+
+from konkyo.base.errors import BadInput
+from konkyo.contract.entries import Entry
+from konkyo.ingest.tables import match_columns
+from konkyo.ingest.validity import VALIDITY_FIELDS, read_validity
+
+_FIELDS = {"title": ("タイトル", "題名"), **VALIDITY_FIELDS}
+_FENCED = re.compile(r"\s*(---|\+\+\+)[ \t]*\r?\n(.*?\n)(?:\1|\.\.\.)[ \t]*(?:\r?\n|\Z)", re.DOTALL)
+# Read by the line, because one unquoted colon in a title would make a YAML parser give up on the dates too.
+_SETTING = re.compile(r"""["']?(\w[\w -]{0,60})["']?[:=：](.*)""")
+_QUOTED = re.compile(r"""(["'])(.*)\1(?: +#.*)?""")
+
+
+def without_front_matter(text: str) -> str:
+    """Blank lines take its place, so that line numbers hold."""
+    found = _find(text)
+    return "\n" * found[0].count("\n") + text[found.end() :] if found else text
+
+
+def with_front_matter(entry: Entry) -> Entry:
+    """The entry, with the title and dates that it lacks taken from its front matter."""
+    if entry.format != "markdown" or not (found := _find(entry.content)):
+        return entry
+    settings = [setting for line in found[2].splitlines() if (setting := _SETTING.match(line))]
+    try:
+        columns = match_columns([setting[1] for setting in settings], _FIELDS)
+        fields = {field: _value(settings[column][2].strip()) for field, column in columns.items()}
+        valid_from, valid_until = read_validity(fields)
+    except BadInput as error:
+        raise BadInput("\n".join(f"front matter: {line}" for line in error.message.splitlines())) from None
+    given = {"title": fields.get("title", ""), "valid_from": valid_from, "valid_until": valid_until}
+    return entry.model_copy(update={field: getattr(entry, field) or value for field, value in given.items()})
+
+
+def _find(text: str) -> re.Match[str] | None:
+    """A document may also open with a horizontal rule; then what follows it is not all settings."""
+    found = _FENCED.match(text)
+    lines = [line for line in found[2].splitlines() if line[:1].strip() and line[0] not in "#-[]"] if found else []
+    return found if lines and all(map(_SETTING.match, lines)) else None
+
+
+def _value(text: str) -> str:
+    if quoted := _QUOTED.fullmatch(text[:1000]):
+        return quoted[2]
+    text = text.partition(" #")[0].strip()
+    return "" if text in ("null", "~", ">", "|", ">-", "|-") else text

@@ -1,0 +1,18 @@
+"""The one table reader: a file as people save it becomes a header and numbered rows of text."""
+
+from konkyo.ingest.tables.reading import TABLE_SUFFIXES, read_table
+from konkyo.ingest.tables.table import Aliases, Row, Table, fold_header, match_columns, refuse, refuse_all
+from konkyo.ingest.tables.text import decode
+
+__all__ = [
+    "TABLE_SUFFIXES",
+    "Aliases",
+    "Row",
+    "Table",
+    "decode",
+    "fold_header",
+    "match_columns",
+    "read_table",
+    "refuse",
+    "refuse_all",
+]

@@ -1,0 +1,42 @@
+"""The zip archive that an Excel or Word file is."""
+
+import io
+import posixpath
+from xml.etree.ElementTree import Element, fromstring
+from zipfile import ZipFile
+
+from konkyo.base.errors import BadInput
+from konkyo.ingest.tables.limits import MAX_UNPACKED_BYTES, over
+
+WORD = "http://schemas.openxmlformats.org/wordprocessingml/2006/main"
+_STRICT_WORD = b"http://purl.oclc.org/ooxml/wordprocessingml/main"
+_OLE = b"\xd0\xcf\x11\xe0"
+
+
+class Package:
+    def __init__(self, name: str, data: bytes) -> None:
+        if data.startswith(_OLE):
+            raise BadInput(
+                f"{name}: the file is locked with a password, or is in the format of Office 2003. "
+                "Save a copy without a password, as .xlsx or .docx."
+            )
+        self.archive = ZipFile(io.BytesIO(data))
+        if sum(member.file_size for member in self.archive.infolist()) > MAX_UNPACKED_BYTES:
+            raise over(name, f"it unpacks to more than {MAX_UNPACKED_BYTES >> 20} MiB")
+        self.main = self.parts("", "officeDocument")[0]
+
+    def xml(self, part: str) -> Element:
+        return fromstring(self.archive.read(part).replace(_STRICT_WORD, WORD.encode()))
+
+    def parts(self, source: str, kind: str) -> list[str]:
+        """The parts of one kind, such as "styles", that a part refers to."""
+        return list(self.parts_by_id(source, kind).values())
+
+    def parts_by_id(self, source: str, kind: str) -> dict[str, str]:
+        folder, file = posixpath.split(source)
+        listing = posixpath.join(folder, "_rels", f"{file}.rels")
+        return {
+            link.attrib["Id"]: posixpath.normpath(posixpath.join(folder, link.attrib["Target"])).lstrip("/")
+            for link in (self.xml(listing) if listing in self.archive.namelist() else ())
+            if link.get("Type", "").endswith(f"/{kind}")
+        }

@@ -1,0 +1,1 @@
+"""Where candidates come from: documents, rules' statements, tools and the web."""

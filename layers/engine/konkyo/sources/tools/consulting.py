@@ -1,0 +1,131 @@
+"""S7: choose a tool, fill its arguments from listed values, and call it."""
+
+from itertools import product
+from math import prod
+from typing import Literal
+
+from konkyo.answers.intent import Intent
+from konkyo.base.model import Model
+from konkyo.contract.policy import Glossary
+from konkyo.sources.tools.calls import Described, Invocation, Option, Parameter, Reach, ServerName, Setup
+from konkyo.sources.tools.choosing import Picker, Tool, choose, tools_of
+from konkyo.sources.tools.listings import options_in
+from konkyo.sources.tools.targets import Named, named
+from konkyo.sources.tools.words import Words, held_by, labels_in, plain
+
+MAX_LISTINGS = 3
+MAX_READS = 3
+MOST_SHOWN = 12
+
+
+class Read(Model):
+    invocation: Invocation
+    name: str
+    """What was read, as its listing names it."""
+
+
+class Gap(Model):
+    """Why the chosen tool was not called."""
+
+    kind: Literal["unnamed", "unlisted", "unfillable", "failed"]
+    parameter: str = ""
+    choices: tuple[str, ...] = ()
+    near: bool = False
+    """The question is plainly about such a thing as the listing holds."""
+    error: str = ""
+
+
+class Consulted(Model):
+    unreachable: tuple[str, ...] = ()
+    tool: Tool | None = None
+    listings: tuple[Invocation, ...] = ()
+    reads: tuple[Read, ...] = ()
+    gap: Gap | None = None
+    rest: str = ""
+    """The question without the names that became arguments."""
+
+    @property
+    def calls(self) -> list[Invocation]:
+        return [*self.listings, *(read.invocation for read in self.reads)]
+
+
+def consult(intent: Intent, setup: Setup, glossary: Glossary, reach: Reach, pick: Picker | None) -> Consulted:
+    catalogs = {server: reach.catalog(ServerName(server=server)) for server in sorted(setup.servers)}
+    tools = []
+    for server, catalog in catalogs.items():
+        allowed = setup.servers[server]
+        if catalog.error:
+            # The config alone may show that a question was for this server, and that its silence matters.
+            tools += [
+                Tool(server=server, spec=Described(name=name), use=use, listers=use.ids)
+                for name, use in allowed.items()
+            ]
+        else:
+            tools += tools_of(server, allowed, catalog.tools)
+    tool = choose(intent, tools, glossary, pick)
+    found = Consulted(unreachable=tuple(server for server, each in catalogs.items() if each.error), tool=tool)
+    if tool is None:
+        return found
+    if error := catalogs[tool.server].error:
+        return found.model_copy(update={"gap": Gap(kind="failed", error=error)})
+    return found.model_copy(update=_Filling(tool, plain(intent.question), glossary, reach).outcome())
+
+
+class _Filling:
+    def __init__(self, tool: Tool, question: str, glossary: Glossary, reach: Reach) -> None:
+        self._tool, self._rest, self._glossary, self._reach = tool, question, glossary, reach
+        self._listings: dict[str, Invocation] = {}
+        self._chosen: dict[str, tuple[Option, ...]] = {}
+
+    def outcome(self) -> dict[str, object]:
+        gap = self._fill()
+        reads = () if gap else tuple(map(self._read, product(*self._chosen.values())))
+        return {"listings": tuple(self._listings.values()), "reads": reads, "gap": gap, "rest": self._rest}
+
+    def _fill(self) -> Gap | None:
+        tool = self._tool
+        for each in tool.spec.parameters:
+            if each.required and not (each.options or each.name in list(tool.listers)[:MAX_LISTINGS]):
+                return Gap(kind="unfillable", parameter=each.name)
+        missed: list[tuple[Parameter, tuple[Option, ...], Named]] = []
+        # Enums first: one that is missing saves the call to a listing.
+        for each in sorted(tool.spec.parameters, key=lambda each: not each.options):
+            options = each.options
+            if missed and missed[0][0].options and not options:
+                break
+            if not options and each.name in list(tool.listers)[:MAX_LISTINGS]:
+                call = Invocation(server=tool.server, tool=tool.listers[each.name])
+                if (listing := self._reach.tool(self._listings.setdefault(call.tool, call))).error:
+                    return Gap(kind="failed", error=listing.error or "")
+                options = options_in(listing.result, each.name)
+            found = self._find(options, listed=not each.options)
+            if found.chosen and len(found.chosen) * prod(map(len, self._chosen.values())) <= MAX_READS:
+                self._chosen[each.name], self._rest = found.chosen, found.rest
+            elif each.required or found.chosen:
+                missed.append((each, options, found))
+        return self._gap(*missed[0]) if missed else None
+
+    def _find(self, options: tuple[Option, ...], *, listed: bool) -> Named:
+        tool = self._tool
+        # The config's words may be names that the listing lacks, so they qualify a listed name like any other word.
+        known = tool.values | (held_by(tool.spec.description) | tool.title if listed else tool.told)
+        return named(self._rest, options, self._glossary, known, kinds=tool.use.verbatim and not listed)
+
+    def _gap(self, parameter: Parameter, options: tuple[Option, ...], found: Named) -> Gap:
+        similar = found.chosen or found.similar
+        names = held_by(*(name for option in similar for name in option.names))
+        unknown = Words(self._rest, self._glossary).outside(self._tool.told | self._tool.values | names)
+        unlisted = not found.chosen and bool(unknown or (labels_in(self._rest) and not found.alike))
+        choices = [option.names[0] for option in similar or options]
+        return Gap(
+            kind="unlisted" if unlisted or not options else "unnamed",
+            parameter=parameter.name,
+            choices=(*choices[:MOST_SHOWN], *["…"][: len(choices) > MOST_SHOWN]),
+            near=bool(similar) and not unknown[1:],
+        )
+
+    def _read(self, options: tuple[Option, ...]) -> Read:
+        arguments = {name: option.value for name, option in zip(self._chosen, options, strict=True)}
+        invocation = Invocation(server=self._tool.server, tool=self._tool.spec.name, arguments=arguments)
+        self._reach.tool(invocation)
+        return Read(invocation=invocation, name=", ".join(option.names[0] for option in options))

@@ -1,0 +1,43 @@
+"""Documents that are given whole or not at all, since a part of a checklist reads like all of it."""
+
+import re
+from collections.abc import Sequence
+from fnmatch import fnmatchcase
+from itertools import chain
+
+from konkyo.base.errors import Gone
+from konkyo.base.model import Model
+from konkyo.base.text import fold
+from konkyo.contract.entries import Passage
+from konkyo.ingest.passages.front_matter import without_front_matter
+from konkyo.knowledge.versions import Shelf
+from konkyo.sources.tools.calls import MAX_RESULT_BYTES
+
+_REVISION = re.compile(r"@\d{4}-\d\d-\d\d$")
+
+
+class EntryName(Model):
+    id: str
+    source_uri: str
+
+
+class Whole(Model):
+    content: str | None
+    """None if it is too long."""
+
+
+def is_verbatim(passage: Passage, patterns: Sequence[str]) -> bool:
+    """A pattern matches an id or a source, or the end of either from any folder on."""
+    names = [f"/{fold(name)}" for name in (_REVISION.sub("", passage.entry_id), passage.source_uri)]
+    return any(fnmatchcase(name, f"*/{fold(pattern)}") for name in names for pattern in patterns)
+
+
+def read_whole(shelf: Shelf, version: str, name: EntryName) -> Whole:
+    documents = shelf.manifest(version).documents
+    likely = (documents[file] for file in (_REVISION.sub("", name.id), name.source_uri) if file in documents)
+    for held in chain(likely, documents.values()):
+        for entry in shelf.document(held).entries:
+            if entry.id == name.id:
+                text = (without_front_matter(entry.content) if entry.format == "markdown" else entry.content).strip()
+                return Whole(content=text if len(text.encode()) <= MAX_RESULT_BYTES else None)
+    raise Gone("The document that the answer rests on is no longer stored.")

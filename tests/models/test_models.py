@@ -1,0 +1,97 @@
+import hashlib
+import json
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import pytest
+
+from konkyo.base.errors import Unavailable
+from konkyo.models.folder import appearing
+from konkyo.models.local import LocalModels
+from konkyo.models.prepare import prepare
+from konkyo.models.settings import TUNINGS, ModelSettings
+
+RECORDED = json.loads((Path(__file__).parent / "recorded" / "models.json").read_text(encoding="utf-8"))
+
+
+@pytest.fixture(scope="module")
+def models():
+    return LocalModels(ModelSettings(), prepare(ModelSettings()).joinpath)
+
+
+@pytest.mark.parametrize("language", RECORDED)
+def test_converted_models_agree_with_the_originals(models, language):
+    for case in RECORDED[language]:
+        question, texts = case["question"], [case["text"]]
+        cosine = models.embed(language, [question], query=True)[0] @ models.embed(language, texts, query=False)[0]
+        assert cosine == pytest.approx(case["cosine"], abs=0.05)
+        assert models.rerank(language, question, texts)[0] == pytest.approx(case["rerank"], abs=0.7)
+        assert models.assess(language, question, texts)[0] == pytest.approx(case["assess"], abs=0.7)
+
+
+@pytest.mark.parametrize("role", ["rerank", "assess"])
+def test_a_score_does_not_depend_on_its_company_or_its_thread(models, role):
+    score, texts = getattr(models, role), [case["text"] for case in RECORDED["en"]]
+    with ThreadPoolExecutor(3) as threads:
+        alone = list(threads.map(lambda text: score("en", "How long is the warranty?", [text])[0], texts))
+    assert score("en", "How long is the warranty?", texts[::-1]) == alone[::-1]
+
+
+def test_an_overlong_question_is_cut_and_still_scored(models):
+    assert len(models.rerank("en", "warranty " * 1000, ["Two years."])) == 1
+
+
+def test_no_models_means_no_download(tmp_path, monkeypatch):
+    monkeypatch.setenv("KONKYO_CACHE", str(tmp_path))
+    prepare(ModelSettings.none())
+    assert not list(tmp_path.iterdir())
+    assert LocalModels(ModelSettings.none(), tmp_path.joinpath).embedder is None
+
+
+def test_a_failed_download_names_the_way_out_and_leaves_nothing(tmp_path, monkeypatch):
+    def unreachable(*_, **__):
+        raise OSError("no route to host")
+
+    monkeypatch.setenv("KONKYO_CACHE", str(tmp_path))
+    monkeypatch.setattr("huggingface_hub.hf_hub_download", unreachable)
+    with pytest.raises(Unavailable, match=r"(?s)no route to host.*--models none"):
+        prepare(ModelSettings())
+    assert not list((tmp_path / "models").iterdir())
+
+
+def test_of_two_processes_that_make_one_folder_the_first_stands(tmp_path):
+    with appearing(tmp_path / "made") as slow:
+        (slow / "by").write_text("slow")
+        with appearing(tmp_path / "made") as quick:
+            (quick / "by").write_text("quick")
+    assert [path.read_text() for path in tmp_path.glob("*/by")] == ["quick"]
+
+
+def test_the_pure_stages_import_no_heavy_library():
+    stages = "intent, vague, plan, gather, judge, merge, decide, respond, calibration"
+    code = (
+        f"import sys, konkyo.models.settings; from konkyo.answers import {stages}; "
+        "print(*{'numpy', 'onnxruntime', 'tantivy', 'tokenizers'} & set(sys.modules))"
+    )
+    assert not subprocess.run([sys.executable, "-c", code], capture_output=True, check=True).stdout.strip()
+
+
+@pytest.mark.parametrize("language", RECORDED)
+def test_a_tunings_name_pins_its_weights(language):
+    name = ModelSettings().checkpoint(language, "assessor").tuning
+    assert [path.stem for path in TUNINGS.glob(f"{language}-*")] == [name]
+    assert hashlib.sha256((TUNINGS / f"{name}.safetensors").read_bytes()).hexdigest().startswith(name.partition("-")[2])
+
+
+def test_entailment_is_judged_without_the_tuning(models):
+    cases = RECORDED["ja"]
+    judged = models.entail([(case["text"], case["question"]) for case in cases])
+    assert [entails for entails, _ in judged] == pytest.approx([case["untuned"] for case in cases], abs=0.7)
+
+
+def test_a_reader_is_not_asked_to_judge_a_claim(tmp_path):
+    settings = ModelSettings(ja={"assessor": ModelSettings().en.assessor})
+    with pytest.raises(Unavailable, match="entailment"):
+        LocalModels(settings, tmp_path.joinpath).entail([("It rains.", "It is wet.")])
