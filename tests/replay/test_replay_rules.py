@@ -10,7 +10,7 @@ from konkyo.contract.impact import IMPACT, Proposal
 from konkyo.contract.replay import REPLAY, Replay
 from konkyo.contract.rule_definition import Rule
 from konkyo.contract.rules import NewDraft, RuleChange, RuleLoad
-from konkyo.pipeline.stages import invoke
+from konkyo.pipeline import checks
 from konkyo.rules.judging import Judgement, Judgements
 
 CARE = Rule.checked({"id": "care", "statement": "A lift is made with due care."})
@@ -57,10 +57,10 @@ def test_verdicts_replay_after_the_rules_changed_with_their_numbers_exact(servic
 
 def test_a_judge_is_asked_again_only_live(service, monkeypatch):
     load(service, CARE)
-    monkeypatch.setattr(invoke, "_consult", lambda case, _: judging(0.99)(case))
+    monkeypatch.setattr(checks, "_consult", lambda case, _: judging(0.99)(case))
     verdict = lift(service, kg=850)
     assert replay(service, verdict, live=True).cause is None
-    monkeypatch.setattr(invoke, "_consult", lambda case, _: judging(0.2)(case))
+    monkeypatch.setattr(checks, "_consult", lambda case, _: judging(0.2)(case))
     assert [replay(service, verdict, live).cause for live in (False, True)] == [None, "ModelNondeterminism"]
 
 

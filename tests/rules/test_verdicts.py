@@ -11,8 +11,8 @@ from konkyo.contract.asking import ASK, Question
 from konkyo.contract.evaluating import EVALUATE, Subject
 from konkyo.contract.policy import AMEND_POLICY, Amendment
 from konkyo.contract.traces import GET_TRACE, LIST_TRACES, TraceId, TraceQuery
+from konkyo.pipeline import checks
 from konkyo.pipeline.context import Context
-from konkyo.pipeline.stages import invoke
 from konkyo.pipeline.state import Request, State, input_hash
 from konkyo.pipeline.step import advance
 from konkyo.pipeline.table import FIRST
@@ -150,7 +150,7 @@ def judging(**odds):
 
 @pytest.fixture
 def judged_by(monkeypatch):
-    return lambda judge: monkeypatch.setattr(invoke, "_consult", lambda case, _: judge(case))
+    return lambda judge: monkeypatch.setattr(checks, "_consult", lambda case, _: judge(case))
 
 
 def test_a_statement_alone_needs_a_person_or_a_sound_and_confident_judge(service, judged_by):

@@ -16,6 +16,8 @@ from konkyo.storage.protocols import Append, Item, Payload, Rejected, Store
 
 ATTEMPTS = 60
 MAX_PAUSE_SECONDS = 0.05
+BUSY = "The audit log is too busy to take the record. Try again."
+CHANGED = "Someone else made a change at the same time. Try again."
 
 
 class Stale(Conflict):
@@ -68,6 +70,17 @@ class Chain:
             raise mine.outcome
         return bool(mine.outcome)
 
+    def append_together(self, events: Sequence[Event]) -> None:
+        """All or none, in one write of at most `log.batch` new events. Stale if an item of theirs is."""
+        batch = list(map(_Waiting, events))
+        for attempt in range(ATTEMPTS):
+            if self._attempt(batch) or self._log.find(events[0].id):
+                return
+            if any(self._stale(item) for event in events for item in event.items):
+                raise Stale(CHANGED)
+            _pause(attempt)
+        raise Unavailable(BUSY)
+
     def _lead(self) -> None:
         """The thread at the front of the queue writes for those behind it, then wakes the next in line."""
         with self._lock:
@@ -94,9 +107,9 @@ class Chain:
             for attempt in range(ATTEMPTS):
                 if self._attempt([waiting]) or self._refused(waiting):
                     break
-                time.sleep(random.uniform(0, min(MAX_PAUSE_SECONDS, 0.001 * 2**attempt)))
+                _pause(attempt)
             else:
-                raise Unavailable("The audit log is too busy to take the record. Try again.")
+                raise Unavailable(BUSY)
 
     def _attempt(self, batch: list[_Waiting]) -> bool:
         shard = random.randrange(self._log.shards)
@@ -130,9 +143,13 @@ class Chain:
         elif event.marker and self._log.marked(event.marker):
             waiting.outcome = False
         elif any(map(self._stale, event.items)):
-            waiting.outcome = Stale("Someone else made a change at the same time. Try again.")
+            waiting.outcome = Stale(CHANGED)
         return waiting.outcome is not None
 
     def _stale(self, item: Item) -> bool:
         stored = self._catalog.get(item.space, item.key)
         return (stored.revision if stored else 0) != item.revision - 1
+
+
+def _pause(attempt: int) -> None:
+    time.sleep(random.uniform(0, min(MAX_PAUSE_SECONDS, 0.001 * 2**attempt)))

@@ -5,7 +5,7 @@ from typing import Literal
 
 from pydantic import Field
 
-from konkyo.base.model import Model
+from konkyo.base.model import Model, added
 
 Relation = Literal["contains", "supports", "contradicts", "supersedes", "suggests", "reads"]
 
@@ -20,6 +20,7 @@ class Versions(Model):
     models: dict[str, str]
     providers: dict[str, str] = Field({}, exclude_if=lambda ids: not ids, description="Outside models, by their use.")
     tools: str = Field("", exclude_if=lambda id: not id, description="The settings for tools, web and verbatim text.")
+    evaluator: int = added(1, description="Which edition of the rule language's meaning a check follows.")
 
 
 class Node(Model):

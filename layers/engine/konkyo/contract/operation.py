@@ -8,7 +8,7 @@ from typing import Any, Generic, Literal, Protocol, TypeVar
 from konkyo.base.errors import Forbidden
 from konkyo.base.model import Model, added
 
-Role = Literal["ask", "edit", "audit", "admin"]
+Role = Literal["ask", "book", "edit", "audit", "admin"]
 Q = TypeVar("Q", bound=Model)
 R = TypeVar("R", bound=Model)
 

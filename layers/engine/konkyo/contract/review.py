@@ -49,7 +49,7 @@ class Report(Model):
     mark: Mark
 
 
-class Case(Model):
+class Unconfirmed(Model):
     """A check that ended in NEEDS_CONFIRMATION, and has not been overridden."""
 
     trace_id: str
@@ -66,7 +66,7 @@ class Queue(Model):
     more_questions: bool = Field(description="Older deferred questions are waiting, and were not grouped.")
     reports: list[Report] = Field(description="The latest 50.")
     more_reports: bool
-    cases: list[Case] = Field(description="The latest 50.")
+    cases: list[Unconfirmed] = Field(description="The latest 50.")
     more_cases: bool
     withheld: int = Field(description="Without the audit role, other callers' items are only counted.")
 

@@ -157,12 +157,12 @@ class FactList(Model):
     facts: dict[str, Kind | None] = Field(description="Each with its type, where the rules imply just one.")
 
 
-class TypedCase(Model):
+class TypedFacts(Model):
     rule: Rule = Field(description="It need not be saved.")
     cells: dict[str, Annotated[str, Field(max_length=10_000)]] = Field({}, description="Facts as a person types them.")
 
 
-class Case(FactList):
+class ReadFacts(FactList):
     data: Data = Field(description="The cells, read as those of a spreadsheet are.")
 
 
@@ -200,8 +200,8 @@ READ_CASE = Operation(
     "POST",
     f"{PATH}/case",
     ("edit",),
-    TypedCase,
-    Case,
+    TypedFacts,
+    ReadFacts,
     "List the facts that a rule reads, and read typed text as those facts",
     max_bytes=MAX_RULE_BYTES,
 )

@@ -17,7 +17,7 @@ from konkyo.base.model import Model
 from konkyo.contract.asking import Answer
 from konkyo.contract.evaluating import Subject
 from konkyo.contract.policy import Glossary
-from konkyo.contract.review import Asked, Case, Group, Queue, Report
+from konkyo.contract.review import Asked, Group, Queue, Report, Unconfirmed
 from konkyo.feedback import marks
 from konkyo.feedback.grouping import grouped, plain
 from konkyo.feedback.reading import readable
@@ -162,11 +162,11 @@ def _report(store: Store, recording: Recording, mark_id: str) -> Report | None:
     )
 
 
-def _case(recording: Recording) -> Case | None:
+def _case(recording: Recording) -> Unconfirmed | None:
     gist, record = recording.gist(), recording.record
     if not (isinstance(gist.input, Subject) and (verdict := gist.reply)):
         return None
-    return Case(
+    return Unconfirmed(
         trace_id=record.id,
         time=record.time,
         caller=recording.caller,

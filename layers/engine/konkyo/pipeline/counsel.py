@@ -17,7 +17,7 @@ from konkyo.pipeline import documents
 from konkyo.pipeline.context import Context
 from konkyo.pipeline.state import State, need
 from konkyo.rules import norms
-from konkyo.rules.judging import Case, Judgements
+from konkyo.rules.judging import Judgements, PosedSubject
 
 if TYPE_CHECKING:
     from konkyo.models.llm.client import Llm
@@ -71,7 +71,7 @@ def review_answer(state: State, context: Context) -> None:
     state.review, state.judged = reviewer.weigh(tier, reading, local, entails)
 
 
-def judge_norms(case: Case, context: Context) -> Judgements:
+def judge_norms(case: PosedSubject, context: Context) -> Judgements:
     """S7. Never by the local model, which is not precise enough to allow or deny anything."""
     reasoner = context.engine.reasoner
     back_end: BackEnd = "typesafe" if reasoner.providers.decisions.endpoint else "llm"

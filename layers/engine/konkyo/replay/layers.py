@@ -41,6 +41,7 @@ SOURCES = {
     "rerank": _MODEL,
     "assess": _MODEL,
     "whole": Source("memory", "RetrievalInstability", versioned=True),
+    "totals": Source("memory", "TotalsChanged", versioned=True),
     "web": OUTSIDE,
     "catalog": _TOOL._replace(changed="ToolsChanged"),
     "tool": _TOOL,

@@ -27,7 +27,7 @@ class Posed(Model):
     """From the packs of the rule's domains."""
 
 
-class Case(Model):
+class PosedSubject(Model):
     kind: str
     data: Data
     rules: list[Posed]

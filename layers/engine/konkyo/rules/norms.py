@@ -15,7 +15,7 @@ from konkyo.contract.typed_questions import (
     TypedQuestion,
     as_text,
 )
-from konkyo.rules.judging import Case, Judgement, Judgements, Posed
+from konkyo.rules.judging import Judgement, Judgements, Posed, PosedSubject
 from konkyo.rules.values import name_of
 
 MAX_SUBJECT_CHARS = 12_000
@@ -34,7 +34,7 @@ _OUTCOMES = {
 }
 
 
-def judge(case: Case, decide: Callable[[Inquiry, float], Decisions], deadline: float) -> Judgements:
+def judge(case: PosedSubject, decide: Callable[[Inquiry, float], Decisions], deadline: float) -> Judgements:
     """What is past a limit is left to a person. That is never an outage, since the caller chose the subject."""
     state = {"kind": case.kind, "facts": case.data}
     facts = {f"fact_{number}": name for number, name in enumerate(case.data, 1)}

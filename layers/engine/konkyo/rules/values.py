@@ -18,6 +18,9 @@ from konkyo.contract.rule_definition import Kind
 Number = int | Decimal | Fraction
 Facts = dict[str, Any]
 
+EVALUATOR = 2
+"""A check pins it, and replays by it. The first knew no unnamed values, and told texts apart by their spacing."""
+
 TODAY = "$ today"
 WORK = "$ work"
 """A loop keeps its variable under "$name"; the space keeps these two apart from any such name."""

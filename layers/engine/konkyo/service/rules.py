@@ -63,11 +63,11 @@ def facts(call: Call, query: contract.FactQuery) -> contract.FactList:
 
 
 @handles(contract.READ_CASE)
-def read_case(call: Call, typed: contract.TypedCase) -> contract.Case:
+def read_case(call: Call, typed: contract.TypedFacts) -> contract.ReadFacts:
     from konkyo.rules.batches import data_of
 
     kinds = kinds_of_facts([Compiled(typed.rule)])
-    return contract.Case.checked({"facts": kinds, "data": data_of(typed.cells, kinds)})
+    return contract.ReadFacts.checked({"facts": kinds, "data": data_of(typed.cells, kinds)})
 
 
 @handles(contract.TRY_RULE)

@@ -3,15 +3,14 @@
 from konkyo.answers.judge import judge
 from konkyo.answers.llm.widening import unwidened
 from konkyo.contract.evaluating import Subject
-from konkyo.pipeline import outside
+from konkyo.pipeline import checks, outside
 from konkyo.pipeline.context import Context
 from konkyo.pipeline.state import State, need
-from konkyo.rules.judging import validate
 
 
 def run(state: State, context: Context) -> None:
     if isinstance(state.request.input, Subject):
-        state.validated = validate(context.in_scope, context.facts(), need(state.findings))
+        checks.check(state, context)
     else:
         state.review = None  # An earlier attempt at this stage may have left one.
         gathered = unwidened(need(state.gathered))

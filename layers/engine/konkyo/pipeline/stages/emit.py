@@ -2,13 +2,11 @@
 
 from konkyo.contract.asking import Answer, Evidence
 from konkyo.contract.decisions import Decided
-from konkyo.contract.evaluating import Subject, Verdict
-from konkyo.pipeline import documents, outside
+from konkyo.contract.evaluating import Subject
+from konkyo.pipeline import checks, documents, outside
 from konkyo.pipeline.context import Context
 from konkyo.pipeline.state import State, need
 from konkyo.pipeline.table import STAGES
-from konkyo.rules.reasons import forbidden, results_of, summary, warns
-from konkyo.rules.values import EXPLAINING_STEPS
 
 REFUSALS = {
     "en": "This question cannot be answered here. It falls under the rule {}.",
@@ -28,7 +26,7 @@ def run(state: State, context: Context) -> None:
         genealogy=need(state.genealogy),
     )
     if isinstance(state.request.input, Subject):
-        state.reply = _verdict(decided, state, context)
+        state.reply = checks.verdict(decided, state, context)
     else:
         text, evidence = _wording(state, context)
         state.reply = Answer(
@@ -41,26 +39,6 @@ def run(state: State, context: Context) -> None:
         )
         if state.review and not state.taken:
             state.reply = state.review.worded(state.reply)
-
-
-def _verdict(decided: Decided, state: State, context: Context) -> Verdict:
-    ruling, results = need(state.ruling), []
-    if refusal := state.refusal:
-        results = [forbidden(refusal.rule_id, refusal.description)]
-    elif state.validated:
-        results = results_of(context.in_scope, context.facts(EXPLAINING_STEPS), state.validated)
-    unused = state.selection.unused_scope if state.selection else ()
-    return Verdict(
-        **dict(decided),
-        verdict=ruling.verdict,
-        may_proceed=ruling.verdict == "ALLOW" or ruling.error_allowed,
-        error_allowed=ruling.error_allowed,
-        advisory=state.request.input.as_of is not None,
-        reason=state.objection or summary(ruling.verdict, results, unused),
-        missing=state.tally.missing if state.tally else (),
-        warnings=tuple(result.rule_id for result in results if warns(result)),
-        results=results,
-    )
 
 
 def _wording(state: State, context: Context) -> tuple[str, list[Evidence]]:

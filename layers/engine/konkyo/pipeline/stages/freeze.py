@@ -6,6 +6,7 @@ from konkyo.contract.decisions import Versions
 from konkyo.pipeline.context import Context
 from konkyo.pipeline.engine import Engine
 from konkyo.pipeline.state import Frozen, State, input_hash
+from konkyo.rules.values import EVALUATOR
 
 
 def run(state: State, context: Context) -> None:
@@ -23,4 +24,5 @@ def _current(engine: Engine) -> Versions:
         models=engine.model_settings.ids(),
         providers=engine.providers.provider_ids(),
         tools=engine.outside.version if engine.outside else "",
+        evaluator=EVALUATOR,
     )

@@ -1,17 +1,14 @@
 """S11: draw what the decision rests on: source → evidence → claim → decision; or rule → fact → verdict."""
 
-from itertools import islice
-
 from konkyo.answers.gather import passages_of
 from konkyo.answers.respond import citations
 from konkyo.contract.decisions import Edge, Genealogy, Node, Relation
+from konkyo.pipeline import checks
 from konkyo.pipeline.context import Context
 from konkyo.pipeline.state import State, need
 from konkyo.sources.tools.offers import Offer
 
 CLAIM_CHARS = 600
-RULES_DRAWN = 20
-"""The gravest of those that the verdict rests on. The reply lists every one."""
 
 
 class Graph:
@@ -31,8 +28,8 @@ def run(state: State, context: Context) -> None:
     graph = Graph(state.ruling.verdict if state.ruling else need(state.decision).decision_type)
     if refusal := state.refusal:
         graph.link(Node(id=f"rule:{refusal.rule_id}", kind="rule", label=refusal.rule_id), "supports", "decision")
-    if state.tally and not (need(state.selection).unused_scope and state.tally.verdict == "ALLOW"):
-        _draw_rules(graph, state, context)
+    for link in checks.links(state, context):
+        graph.link(*link)
     if state.taken:
         _draw_offer(graph, state.taken)
     elif state.merged:
@@ -60,20 +57,3 @@ def _draw_offer(graph: Graph, offer: Offer) -> None:
         graph.link(evidence, "supports" if answered else "suggests", claim.id if answered else "decision")
     if answered:
         graph.link(claim, "supports", "decision")
-
-
-def _draw_rules(graph: Graph, state: State, context: Context) -> None:
-    facts, tally = context.facts(), need(state.tally)
-    found = zip(context.in_scope.rules, need(state.validated).marks, strict=True)
-    drawn = set()
-    for each in islice((rule for rule, mark in found if mark in tally.decisive), RULES_DRAWN):
-        rule = Node(id=f"rule:{each.rule.id}", kind="rule", label=each.rule.id)
-        if source := each.rule.source:
-            graph.link(Node(id=f"source:{source}", kind="source", label=str(source)), "contains", rule.id)
-        if not each.facts:
-            graph.link(rule, "supports", "decision")
-        for name, fact in each.readers.items():
-            graph.link(rule, "reads", f"fact:{name}")
-            if name not in drawn:
-                drawn.add(name)
-                graph.link(Node(id=f"fact:{name}", kind="fact", label=fact.show(facts)), "supports", "decision")

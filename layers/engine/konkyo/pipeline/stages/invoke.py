@@ -3,15 +3,14 @@
 from konkyo.answers.gather import gather
 from konkyo.answers.llm.widening import widened
 from konkyo.contract.evaluating import Subject
-from konkyo.pipeline import outside
+from konkyo.pipeline import checks, outside
 from konkyo.pipeline.context import Context
 from konkyo.pipeline.state import State, need
-from konkyo.rules.judging import Case, Judgements, Posed, find
 
 
 def run(state: State, context: Context) -> None:
-    if isinstance(given := state.request.input, Subject):
-        state.findings = find(context.in_scope, context.facts(), lambda rules: _judge(given, rules, context))
+    if isinstance(state.request.input, Subject):
+        checks.invoke(state, context)
     else:
         state.gathered = gather(need(state.intent), need(state.plan), context.sources)
         if "intent" in context.providers and not state.borrowed:
@@ -23,16 +22,3 @@ def run(state: State, context: Context) -> None:
                 state.gathered, state.suggested, need(state.intent), need(state.plan), context.sources
             )
         outside.consult(state, context)
-
-
-def _judge(subject: Subject, rules: list[Posed], context: Context) -> Judgements:
-    case = Case(kind=subject.kind, data=subject.data, rules=rules)
-    return context.observer.observe("judge", case, Judgements, lambda: _consult(case, context))
-
-
-def _consult(case: Case, context: Context) -> Judgements:
-    if not context.providers:
-        return Judgements()
-    from konkyo.pipeline.counsel import judge_norms
-
-    return judge_norms(case, context)

@@ -2,12 +2,13 @@
 
 from konkyo.answers.plan import plan
 from konkyo.contract.evaluating import Subject
+from konkyo.pipeline import checks
 from konkyo.pipeline.context import Context
-from konkyo.pipeline.state import Selection, State, need
+from konkyo.pipeline.state import State, need
 
 
 def run(state: State, context: Context) -> None:
     if isinstance(state.request.input, Subject):
-        state.selection = Selection(rules=len(context.in_scope.rules), unused_scope=context.in_scope.unused)
+        checks.plan(state, context)
     else:
         state.plan = plan(need(state.intent), need(state.received).day, bool(need(state.frozen).versions.models))
