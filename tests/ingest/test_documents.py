@@ -194,7 +194,7 @@ def test_a_scan_is_refused_by_name_unless_its_text_was_recognised():
 def test_pages_with_no_text_are_pointed_out(service):
     data = pdf(line("One.", 700), SCAN, line("Three.", 700))
     change = service.call(ADD_KNOWLEDGE, Upload(files=[File(name="a.pdf", data=data)]))
-    assert change.notes == ["a.pdf: no text was found on page 2. Pictures are not read."]
+    assert change.notes == ["a.pdf: pictures were not read (page 2)."]
 
 
 LOCK = f"/Encrypt << /Filter /Standard /V 1 /R 2 /P -4 /O <{'11' * 32}> /U <{'22' * 32}> >> /ID [<00> <00>]"

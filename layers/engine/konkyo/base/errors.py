@@ -14,6 +14,10 @@ class BadInput(KonkyoError):
     status = 422
 
 
+class NoText(BadInput):
+    """A file that is sound, and holds nothing to read."""
+
+
 class TooLarge(BadInput):
     status = 413
 

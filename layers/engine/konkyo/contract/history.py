@@ -7,6 +7,7 @@ from pydantic import Field
 
 from konkyo.base.model import Model
 from konkyo.contract.entries import Passage
+from konkyo.contract.findings import Finding
 from konkyo.contract.knowledge import MAX_UPLOAD_BYTES, Change, Name, Upload, Version
 from konkyo.contract.operation import Operation
 
@@ -24,6 +25,7 @@ class FilePreview(Model):
     passages: int
     differences: list[Difference] = Field(description="For a new file, its passages.")
     more: bool = Field(description="Whether differences were left out for length.")
+    findings: list[Finding] = Field([], description="What the reader left out, or is not sure of.")
 
 
 class Preview(Change):

@@ -4,7 +4,8 @@ from typing import Annotated, Self
 
 from pydantic import Field, model_validator
 
-from konkyo.base.model import Model
+from konkyo.base import model
+from konkyo.base.model import Model, added
 from konkyo.base.text import counted
 from konkyo.contract.entries import Entry
 from konkyo.contract.fields import Day
@@ -29,6 +30,7 @@ class Upload(Model):
     files: list[File] = Field(min_length=1)
     folders: list[str] = Field([], description="Paths of folders sent whole: files that have left them are retired.")
     restore: bool = Field(True, description="Whether a file that has not changed brings back its retired entries.")
+    skip_bad: bool = added(False, description="Whether to go on without the files that cannot be read, naming them.")
     valid_from: Day | None = Field(None, description="The first day in force of entries that state none.")
     valid_until: Day | None = Field(None, description="The last day in force of entries that state none.")
     based_on: str | None = Field(
@@ -49,16 +51,18 @@ class Change(Model):
     added: list[str] = []
     replaced: list[str] = []
     retired: list[str] = []
+    skipped: list[str] = model.added([], description="Files that were passed over.")
+    problems: list[str] = model.added([], description="Why they were. These may quote them, and are not recorded.")
     entries: int
     published: bool = False
-    notes: list[str] = Field([], description="What the sender should know, such as pages that held no text.")
+    notes: list[str] = Field([], description="What the sender should know, such as what was left out of a file.")
 
     def summary(self) -> str:
         groups = (("Added", self.added), ("Replaced", self.replaced), ("Retired", self.retired))
         lines = [f"{label}: {name}" for label, names in groups for name in names]
         outcome = "Published" if self.published else "Valid, and not published" if lines else "Nothing changed"
         entries = counted(self.entries, "entry", "entries")
-        return "\n".join((*lines, *self.notes, f"{outcome}: version {self.version[:12]}, {entries}."))
+        return "\n".join((*lines, *self.problems, *self.notes, f"{outcome}: version {self.version[:12]}, {entries}."))
 
 
 class Retirement(Model):
@@ -68,6 +72,7 @@ class Retirement(Model):
 class LoadedFile(Model):
     name: str
     entries: int
+    older_reader: bool = added(False, description="An older reader read it. Load it again to have it read better.")
 
 
 class Holdings(Model):

@@ -5,12 +5,13 @@ from datetime import date
 from pathlib import PurePosixPath
 
 from konkyo.base.canonical import digest
-from konkyo.base.errors import BadInput, Conflict, NotFound
+from konkyo.base.errors import BadInput, Conflict, NoText, NotFound
 from konkyo.base.version import __version__
 from konkyo.contract.entries import Entry
 from konkyo.contract.knowledge import Change, File, Upload
 from konkyo.contract.operation import Progress
-from konkyo.ingest.readers import read_file
+from konkyo.ingest.readers import read_file, reader_edition, reading_of
+from konkyo.ingest.report import Report
 from konkyo.ingest.tables import refuse_all
 from konkyo.ingest.validity import with_dates
 from konkyo.knowledge.ids import clashes
@@ -20,6 +21,7 @@ from konkyo.knowledge.versions import Document, Manifest, Origin, Origins, Shelf
 from konkyo.storage.contents import address
 
 MAX_PROBLEMS = 2000
+_REASONS_A_FILE = 5
 
 
 class Draft:
@@ -30,6 +32,9 @@ class Draft:
         self._origins = dict(origins.files)
         self.unsaved: dict[str, Document] = {}
         self.remarks: list[str] = []
+        self.reports: dict[str, Report] = {}
+        self._skipped: list[str] = []
+        self.reasons: list[str] = []
 
     def add(self, upload: Upload, progress: Progress) -> None:
         names = {origin.path: name for name, origin in self._origins.items() if origin.path}
@@ -51,7 +56,12 @@ class Draft:
                 taken.add(name)
                 self._read(name, file, upload)
             except BadInput as error:
-                problems += error.message.splitlines()
+                if upload.skip_bad or (isinstance(error, NoText) and _in_folder(file, upload)):
+                    self._skip(names.get(file.path, file.name), error)
+                else:
+                    problems += error.message.splitlines()
+        if len(self._skipped) == len(upload.files):
+            problems += self.reasons
         if problems := problems or (clashes(self._documents, self._entries) if self.unsaved else []):
             raise refuse_all(problems, MAX_PROBLEMS)
         if upload.based_on is not None:
@@ -83,10 +93,20 @@ class Draft:
             added=[name for name in manifest.documents if name not in self.before],
             replaced=[name for name, held in manifest.documents.items() if self.before.get(name, held) != held],
             retired=[name for name in self.before if name not in manifest.documents],
+            skipped=self._skipped,
             entries=sum(held.entries for held in manifest.documents.values()),
             notes=self.remarks
+            + [f"{name}: {note}" for name, report in self.reports.items() for note in report.notes()]
             + [f"{name}: {note}" for name, document in self.unsaved.items() for note in _notes(document)],
         )
+
+    def _skip(self, name: str, error: BadInput) -> None:
+        """The reason may quote the file, and notes go into the audit log, so it is kept apart."""
+        self._skipped.append(name)
+        self.reasons += error.message.splitlines()[:_REASONS_A_FILE]
+        cause = "has no text" if isinstance(error, NoText) else "cannot be read"
+        kept = " What was loaded under this name before still answers." * (name in self._documents)
+        self.remarks.append(f"{name}: not loaded, as it {cause}.{kept}")
 
     def _name(self, file: File, taken: set[str]) -> str:
         """A namesake from another place is a different file, unless it shows itself to be a revision."""
@@ -115,10 +135,12 @@ class Draft:
         # A restart leaves a retired file's dates alone too, or the file would look changed and come back.
         first, last = _dates(upload, known if name in self._documents or (unchanged and not upload.restore) else None)
         same = known and unchanged and (known.valid_from, known.valid_until) == (first, last)
-        if known and same and (not upload.restore or known.reading == self._reading(name)):
+        if known and same and not self._reads_again(name, known, restore=upload.restore):
             self._origins[name] = known.model_copy(update={"path": file.path or known.path})
             return
-        entries = with_dates(name, read_file(name, file.data), first, last)
+        reading = reading_of(name, file.data)
+        entries = with_dates(name, reading.entries, first, last)
+        self.reports[name] = reading.report
         dated = name in self._documents and any(entry.valid_from for entry in entries)
         self._set(name, revised(self._document(name) if dated else None, entries))
         overtaken = {**known.overtaken, known.path: known.digest} if known and upload.restore else {}
@@ -128,8 +150,15 @@ class Draft:
             valid_from=first,
             valid_until=last,
             reading=self._reading(name),
+            reader=reader_edition(name),
             overtaken={path: held for path, held in overtaken.items() if path not in ("", file.path)},
         )
+
+    def _reads_again(self, name: str, known: Origin, *, restore: bool) -> bool:
+        """Whether bytes that have not changed are read again: to bring back what was retired, or by a better reader."""
+        if known.reading.partition(" ")[2] != self._reading(name).partition(" ")[2]:
+            return restore
+        return known.reader != reader_edition(name)
 
     def _reading(self, name: str) -> str:
         return f"{__version__} {self._documents[name].address if name in self._documents else ''}"
@@ -152,6 +181,10 @@ class Draft:
             raise Conflict(f"Someone has changed {', '.join(changed)} meanwhile. Look at their change, and load again.")
 
 
+def _in_folder(file: File, upload: Upload) -> bool:
+    return "/" in file.name or any(map(PurePosixPath(file.path).is_relative_to, upload.folders))
+
+
 def _dates(upload: Upload, known: Origin | None) -> tuple[date | None, date | None]:
     """A file that is corrected, or given a last day, must not come into force on days before its first."""
     if upload.valid_from or not known:
@@ -161,8 +194,5 @@ def _dates(upload: Upload, known: Origin | None) -> tuple[date | None, date | No
 
 def _notes(document: Document) -> Iterator[str]:
     """They go into the audit log with the change, so they quote nothing."""
-    current = (entry for entry in document.entries if entry.id not in document.superseded)
-    if blank := [str(page) for entry in current for page, (first, last) in enumerate(entry.pages, 1) if last < first]:
-        yield f"no text was found on page{'s' * (len(blank) > 1)} {', '.join(blank)}. Pictures are not read."
     if days := [entry.valid_until for entry in document.entries if entry.id in document.superseded]:
         yield f"earlier text is kept, and answers for days up to {max(filter(None, days))}."

@@ -59,12 +59,12 @@ class Library:
         # A folder that has only moved is recorded too, or a file that later left it would go on answering.
         if edition and edition.version == change.version and _places(self._shelf.origins(edition)) == _places(origins):
             self._indexes.ensure(change.version, progress)
-            return change
+            return _with_reasons(change, draft)
         self.stage(draft, progress)
         change = change.model_copy(update={"published": True})
         notes = self._shelf.put(origins)
         self._prune(self._register.publish(edition, change.version, author, change, notes).number)
-        return change
+        return _with_reasons(change, draft)
 
     def _prune(self, number: int) -> None:
         oldest, *kept = map(self._register.edition, range(number - INDEXES_KEPT, number + 1))
@@ -72,5 +72,9 @@ class Library:
             self._indexes.drop(oldest.version)
 
 
-def _places(origins: Origins) -> tuple[bool, dict[str, str]]:
-    return origins.demo, {name: origin.path for name, origin in origins.files.items()}
+def _with_reasons(change: Change, draft: Draft) -> Change:
+    return change.model_copy(update={"problems": draft.reasons})
+
+
+def _places(origins: Origins) -> tuple[bool, dict[str, tuple[str, int]]]:
+    return origins.demo, {name: (origin.path, origin.reader) for name, origin in origins.files.items()}

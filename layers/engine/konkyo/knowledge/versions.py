@@ -6,7 +6,7 @@ from typing import Literal
 
 from konkyo.audit.register import Edition
 from konkyo.base.errors import Gone, NotFound
-from konkyo.base.model import Model
+from konkyo.base.model import Model, added
 from konkyo.contract.entries import Entry
 from konkyo.storage.contents import Contents, address
 from konkyo.storage.protocols import Blobs
@@ -52,6 +52,8 @@ class Origin(Model):
     """The dates that came with the file rather than in it."""
     reading: str = ""
     """Which release read it, and into what. While that holds, the same bytes need not be read again."""
+    reader: int = added(0)
+    """The edition of the reader that read it."""
     overtaken: dict[str, str] = {}
     """The digest of each earlier revision that lies at another path, which a restart must not bring back."""
 

@@ -24,6 +24,7 @@ from konkyo.contract.history import (
     SourceQuery,
 )
 from konkyo.contract.knowledge import Change, Upload
+from konkyo.ingest.report import Report
 from konkyo.knowledge.versions import Document, Held
 from konkyo.pipeline.engine import Engine
 from konkyo.service.core import Call, handles
@@ -44,10 +45,19 @@ def preview(call: Call, upload: Upload) -> Preview:
         shown, more = page(found, room // (len(draft.unsaved) - done))
         room -= sum(len(each.model_dump_json()) for each in shown)
         count = sum(len(split(entry)) for entry in document.entries)
+        findings, _ = page(draft.reports.get(name, Report()).findings, PAGE_CHARS // (10 * len(draft.unsaved)) + 1)
         files.append(
-            FilePreview(name=name, entries=len(document.entries), passages=count, differences=shown, more=more)
+            FilePreview(
+                name=name,
+                entries=len(document.entries),
+                passages=count,
+                differences=shown,
+                more=more,
+                findings=findings,
+            )
         )
-    return Preview(**dict(draft.change()), based_on=edition.version if edition else "", files=files)
+    change = draft.change().model_copy(update={"problems": draft.reasons})
+    return Preview(**dict(change), based_on=edition.version if edition else "", files=files)
 
 
 @handles(KNOWLEDGE_HISTORY)
@@ -131,5 +141,5 @@ def _release(engine: Engine, edition: Edition) -> Release:
     if not stored or not stored.payload:
         raise NotFound(f"The record of version {edition.number} is missing. Run `konkyo audit verify`.")
     change = Change.model_validate_json(open_parts(stored)["change"])
-    fields = change.model_dump(exclude={"published", "notes"})
+    fields = change.model_dump(exclude={"published", "notes", "skipped"})
     return Release(number=edition.number, time=edition.time, author=stored.payload.caller, **fields)

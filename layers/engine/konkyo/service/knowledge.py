@@ -19,6 +19,7 @@ from konkyo.contract.knowledge import (
     Upload,
 )
 from konkyo.contract.operation import Nothing
+from konkyo.ingest.readers import reader_edition
 from konkyo.pipeline.engine import Engine
 from konkyo.service.core import Call, handles
 
@@ -43,8 +44,12 @@ def holdings(call: Call, _: Nothing) -> Holdings:
     edition = call.engine.register("knowledge").current()
     version = edition.version if edition else ""
     documents = call.engine.shelf.manifest(version).documents
-    files = [LoadedFile(name=name, entries=held.entries) for name, held in documents.items()]
-    return Holdings(version=version, demo=call.engine.shelf.origins(edition).demo, files=files)
+    origins = call.engine.shelf.origins(edition)
+    older = {name for name, origin in origins.files.items() if origin.reader < reader_edition(name)}
+    files = [
+        LoadedFile(name=name, entries=held.entries, older_reader=name in older) for name, held in documents.items()
+    ]
+    return Holdings(version=version, demo=origins.demo, files=files)
 
 
 @handles(EXPORT_KNOWLEDGE)

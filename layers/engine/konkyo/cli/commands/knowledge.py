@@ -46,6 +46,7 @@ def add(
     show: Annotated[int, typer.Option(min=0, help="With --validate-only: how many passages of each file.")] = 10,
     valid_from: Annotated[str, typer.Option(metavar="DAY", help="The first day of entries that state none.")] = "",
     valid_until: Annotated[str, typer.Option(metavar="DAY", help="The last day of entries that state none.")] = "",
+    skip_bad: Annotated[bool, typer.Option("--skip-bad", help="Go on without the files that cannot be read.")] = False,
     as_json: AsJson = False,
 ) -> None:
     """Load files. A file that is already loaded is replaced by its new revision."""
@@ -54,7 +55,7 @@ def add(
     from konkyo.contract.history import PREVIEW_KNOWLEDGE
 
     days = {"valid_from": valid_from, "valid_until": valid_until}
-    options = {field: parse_date(day) for field, day in days.items() if day}
+    options = {field: parse_date(day) for field, day in days.items() if day} | {"skip_bad": skip_bad}
     with target.for_loading(validate_only) as konkyo:
         if not validate_only:
             change = load(konkyo, paths, **options)
@@ -71,6 +72,8 @@ def add(
             say("  ... (--show gives more)")
         elif file.more:
             say("  ... (the rest is too long to show)")
+        for finding in file.findings[:show]:
+            say(f"! [{' | '.join(filter(None, (finding.kind, finding.place)))}] {finding.text}".rstrip())
         say()
     return say(preview.summary())
 
@@ -111,6 +114,8 @@ def list_files(target: Target, as_json: AsJson = False) -> None:
     if as_json:
         return say_json(holdings)
     say_table(("FILE", "ENTRIES"), ((file.name, file.entries) for file in holdings.files))
+    if older := [file.name for file in holdings.files if file.older_reader]:
+        say(f"An older reader read {', '.join(older)}. Load them again to have them read better.")
     return say(f"Version {holdings.version or 'none'}{' (demo)' if holdings.demo else ''}")
 
 

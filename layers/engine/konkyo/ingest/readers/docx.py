@@ -8,6 +8,7 @@ from zipfile import ZipFile
 from konkyo.contract.entries import Entry
 from konkyo.ingest.readers.documents import converted_entries
 from konkyo.ingest.readers.docx_numbering import Numbering, Styles, W, value
+from konkyo.ingest.report import Report
 from konkyo.ingest.tables.confined import confined
 from konkyo.ingest.tables.office import Package
 
@@ -18,7 +19,7 @@ _STYLE_MAP = "p[style-name='Title'] => h1:fresh\n" + "".join(
 )
 
 
-def read(name: str, data: bytes) -> list[Entry]:
+def read(name: str, data: bytes, report: Report) -> list[Entry]:
     return converted_entries(name, confined(_convert, name, data))
 
 

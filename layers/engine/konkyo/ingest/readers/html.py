@@ -8,6 +8,7 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode, SelectolaxError
 from konkyo.contract.entries import Entry
 from konkyo.ingest.readers.documents import converted_entries
 from konkyo.ingest.readers.html_markdown import to_markdown
+from konkyo.ingest.report import Report
 from konkyo.ingest.tables import decode
 from konkyo.ingest.tables.confined import confined
 
@@ -24,7 +25,7 @@ _HIDES = re.compile(
 )
 
 
-def read(name: str, data: bytes) -> list[Entry]:
+def read(name: str, data: bytes, report: Report) -> list[Entry]:
     # A site is many small pages, and a process for each would take longer than reading them.
     title, markdown = _convert(name, data) if len(data) < _HARMLESS_BYTES else confined(_convert, name, data)
     return converted_entries(name, markdown, title)

@@ -7,10 +7,11 @@ from konkyo.base.errors import BadInput
 from konkyo.contract.entries import Entry
 from konkyo.ingest.readers.json_objects import add_value, check_count, check_values, parse
 from konkyo.ingest.readers.records import Records
+from konkyo.ingest.report import Report
 from konkyo.ingest.tables import decode, refuse
 
 
-def read(name: str, data: bytes) -> list[Entry]:
+def read(name: str, data: bytes, report: Report) -> list[Entry]:
     text = decode(name, data)
     check_values(name, text)
     try:

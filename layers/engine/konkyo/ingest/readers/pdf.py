@@ -5,14 +5,18 @@ import re
 from konkyo.base.errors import BadInput
 from konkyo.contract.entries import Entry
 from konkyo.ingest.readers.documents import converted_entries
+from konkyo.ingest.report import Report
 from konkyo.ingest.tables.confined import confined
 
 _STAMP_CHARS = 40
 """A scanner may add about this much real text to the picture of a page: a date, or a page number."""
 
 
-def read(name: str, data: bytes) -> list[Entry]:
+def read(name: str, data: bytes, report: Report) -> list[Entry]:
     markdown, pages = confined(_convert, name, data)
+    for page, (first, last) in enumerate(pages, 1):
+        if last < first:
+            report.add("picture", f"page {page}")
     return converted_entries(name, markdown, pages=pages)
 
 

@@ -7,6 +7,7 @@ from dataclasses import replace
 from konkyo.contract.entries import Entry, span
 from konkyo.ingest.readers.records import FIELDS, Records
 from konkyo.ingest.readers.rows import add_rows, lacks_header
+from konkyo.ingest.report import Report
 from konkyo.ingest.tables import Row
 from konkyo.ingest.tables.table import count_known, filled, find_header
 from konkyo.ingest.tables.workbook import Sheet, has_figures, read_sheets
@@ -15,7 +16,7 @@ _UNNAMED = re.compile(r"(?:sheet|シート|table) ?\d*", re.IGNORECASE)
 _LONGEST_TITLE = 80
 
 
-def read(name: str, data: bytes) -> list[Entry]:
+def read(name: str, data: bytes, report: Report) -> list[Entry]:
     records = Records(name)
     for sheet in read_sheets(name, data, exact=False):
         for rows in _tables(sheet.rows):

@@ -12,7 +12,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import TypeVar, cast
 
-from konkyo.base.errors import BadInput, KonkyoError
+from konkyo.base.errors import BadInput, KonkyoError, NoText
 from konkyo.ingest.tables.limits import MAX_PARSER_BYTES, MAX_PARSER_SECONDS, check_size, over
 
 T = TypeVar("T")
@@ -22,7 +22,7 @@ def confined(parse: Callable[[str, bytes], T], name: str, data: bytes) -> T:
     """`parse(name, data)`, which must be a module's own function."""
     check_size(name, len(data))
     if not data:
-        raise BadInput(f"{name}: the file is empty.")
+        raise NoText(f"{name}: the file is empty.")
     child = subprocess.run(
         [sys.executable, "-P", "-c", f"from {__name__} import serve; serve()"],
         input=pickle.dumps((parse, name, data)),

@@ -9,7 +9,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from konkyo.base.dates import settled
-from konkyo.base.errors import BadInput
+from konkyo.base.errors import BadInput, NoText
 from konkyo.base.text import fold
 
 Aliases = Mapping[str, Sequence[str]]
@@ -81,7 +81,7 @@ def match_columns(header: Sequence[str], aliases: Aliases) -> dict[str, int]:
 def build_table(name: str, rows: Sequence[Row], aliases: Aliases) -> Table:
     """Finds the header among a sheet's rows, none of them empty, and checks the rows below it."""
     if not rows:
-        raise BadInput(f"{name}: the file is empty.")
+        raise NoText(f"{name}: the file is empty.")
     start = find_header(rows, aliases)
     top, body = rows[start], rows[start + 1 :]
     named = _extent(top.cells)

@@ -7,7 +7,7 @@ from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple
 
-from konkyo.base.errors import BadInput
+from konkyo.base.errors import BadInput, NoText
 from konkyo.ingest.tables.confined import confined
 from konkyo.ingest.tables.limits import MAX_CELL_CHARS, MAX_CELLS, MAX_FILE_BYTES, MAX_ROWS, over
 from konkyo.ingest.tables.number_formats import cell_text
@@ -58,7 +58,7 @@ def one_table(name: str, data: bytes, aliases: Aliases) -> Table:
     """That of the sheet which has the wanted columns."""
     tables = {sheet.name: sheet.table(name, aliases) for sheet in read_sheets(name, data, exact=True)}
     if not tables:
-        raise BadInput(f"{name}: the file is empty.")
+        raise NoText(f"{name}: the file is empty.")
     most = max(len(table.columns) for table in tables.values())
     first, *others = (sheet for sheet, table in tables.items() if 2 * len(table.columns) >= most)
     if others:
