@@ -95,3 +95,26 @@ def test_what_is_found_holds_no_word_of_the_question(tmp_path):
     found = search(built(tmp_path / "i", passages("Passwords expire.")), "does my pasword expire").model_dump_json()
     assert "pas" not in found.casefold()
     assert "expir" not in found
+
+
+def test_the_other_language_is_searched_apart_and_only_if_there_is_one(tmp_path):
+    asked = []
+    embedder = Letters()
+    embedder.queries = lambda language, texts: asked.append(language) or embedder.passages(language, texts)
+    both = built(tmp_path / "both", passages("Parking is free.", "駐車場は無料です。"), embedder)
+    english = built(tmp_path / "english", passages("Parking is free."), embedder)
+    for index, question, own, across, embedded in (
+        (both, "parking", ["p000"], ["p001"], ["en", "ja"]),
+        (both, "駐車場", ["p001"], ["p000"], ["ja"]),
+        (english, "parking", ["p000"], [], ["en"]),
+        (english, "駐車場", [], ["p000"], ["ja"]),
+    ):
+        asked.clear()
+        found = search(index, question, embedder)
+        assert ([hit.id for hit in found.vector], [hit.id for hit in found.across], asked) == (own, across, embedded)
+
+
+def test_keyword_scores_are_bm25_with_lengths_rounded_as_lucene_does(tmp_path):
+    index = built(tmp_path / "i", passages("parking parking " + "fee " * 59, "locker " * 19))
+    wanted = np.log(2) * 2.2 * 2 / (2 + 1.2 * (0.25 + 0.75 * 60 / 40))
+    assert search(index, "parking").keyword[0].score == pytest.approx(wanted, abs=1e-4)

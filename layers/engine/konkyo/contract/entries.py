@@ -6,6 +6,7 @@ from operator import itemgetter
 from typing import Literal
 
 from konkyo.base.model import Model, added
+from konkyo.contract.audiences import Audience, Groups
 
 Caveat = Literal["ocr", "before_first_load", "starts_later", "unconfirmed"]
 """Why a passage may be hedged and not asserted: it was read from a picture, the day asked about is before it was
@@ -28,6 +29,9 @@ class Entry(Model):
     """The content was made from another format, so its line numbers would mean nothing to a reader."""
     pages: tuple[tuple[int, int], ...] = ()
     """The first and last line of each page. A page with no text ends before it starts."""
+    audience: Groups = added(())
+    """Only members of one of these groups may read it. With none, everyone may."""
+    applies_to: Groups = added(())
 
     def locate(self, first: int, last: int, heading: str) -> str:
         """Where a reader finds these lines of the content. `heading` serves a document that has no pages."""
@@ -63,3 +67,4 @@ class Passage(Model):
     caveats: tuple[Caveat, ...] = added(())
     applies_to: tuple[str, ...] = added(())
     """The groups for whom it is the answer. With none, everyone."""
+    audience: Audience = added(())

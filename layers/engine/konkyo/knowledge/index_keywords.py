@@ -1,23 +1,31 @@
-"""The keyword half of an index, which also stores the passages. Row numbers tie it to the vectors."""
+"""The keyword half of an index: BM25 over mapped postings.
 
-from collections.abc import Callable, Iterable, Sequence
-from datetime import date
+A search library keeps one set of word statistics for a whole index. Here they are counted over the rows that the
+asker may read, so that no other row can move a score.
+"""
+
+import hashlib
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from itertools import count
 from pathlib import Path
+from typing import Any
 
-import tantivy
-from tantivy import Occur, Query
+import numpy as np
+from numpy.typing import NDArray
 
 from konkyo.contract.entries import Passage
 from konkyo.knowledge.search import Concept
 from konkyo.language.terms import is_lone_kanji, keys, slips, stem, terms
 
+Rows = NDArray[np.bool_]
+"""For each row of an index, whether it is meant."""
+Scores = NDArray[np.float32]
+
 _SYNONYM_BOOST = 0.85
 _RELATED_BOOST = 0.55
 _LONE_KANJI_BOOST = 0.35
-
-
-def validity(passage: Passage) -> tuple[int, int]:
-    return (passage.valid_from or date.min).toordinal(), (passage.valid_until or date.max).toordinal()
+_K1, _B = np.float32(1.2), np.float32(0.75)
 
 
 def analysed(passage: Passage) -> str:
@@ -25,83 +33,98 @@ def analysed(passage: Passage) -> str:
     return " ".join(terms("\n".join((*passage.headings, *passage.headings[-1:], passage.content))))
 
 
-def write_keywords(passages: Sequence[Passage], folder: Path, analyse: Callable[[Passage], str]) -> None:
-    schema = tantivy.SchemaBuilder()
-    schema.add_text_field("id", stored=True, tokenizer_name="raw", index_option="basic")
-    schema.add_text_field("terms", tokenizer_name="whitespace", index_option="freq")
-    schema.add_bytes_field("passage", stored=True)
-    for name in ("row", "from", "until"):
-        schema.add_integer_field(name, indexed=True, fast=True)
-    # One thread keeps documents in row order, which is how equal scores are cut off.
-    writer = tantivy.Index(schema.build(), str(folder)).writer(heap_size=256_000_000, num_threads=1)
-    for row, passage in enumerate(passages):
-        document = tantivy.Document()
-        document.add_text("id", passage.id)
-        document.add_text("terms", analyse(passage))
-        document.add_bytes("passage", passage.model_dump_json(exclude_defaults=True).encode())
-        for name, value in zip(("row", "from", "until"), (row, *validity(passage)), strict=True):
-            document.add_integer(name, value)
-        writer.add_document(document)
-    writer.commit()
-    writer.wait_merging_threads()
+def mapped(path: Path) -> NDArray[Any]:
+    """As a plain array, since slicing numpy's own class for mapped files is ten times slower."""
+    return np.asarray(np.load(path, mmap_mode="r"))
+
+
+def digests(texts: Iterable[str]) -> NDArray[np.uint64]:
+    return np.frombuffer(b"".join(hashlib.blake2b(text.encode(), digest_size=8).digest() for text in texts), "<u8")
+
+
+def write_keywords(texts: Iterable[str], folder: Path) -> None:
+    """Each text is the analysed terms of one row."""
+    numbers: defaultdict[str, int] = defaultdict(count().__next__)
+    rows = [np.fromiter(map(numbers.__getitem__, text.split()), np.int32) for text in texts]
+    lengths = np.fromiter(map(len, rows), np.int32)
+    vocabulary, places = np.unique(digests(numbers), return_inverse=True)
+    # A term's place and a row in one number, so that one sort both groups and counts them.
+    pairs = (places.astype(np.int64) << 32)[np.concatenate([*rows, np.empty(0, np.int32)])]
+    pairs |= np.repeat(np.arange(len(rows), dtype=np.int32), lengths)
+    pairs, counts = np.unique(pairs, return_counts=True)
+    np.save(folder / "terms.npy", vocabulary)
+    np.save(folder / "terms.starts.npy", np.searchsorted(pairs, np.arange(len(vocabulary) + 1) << 32))
+    np.save(folder / "terms.rows.npy", pairs.astype(np.int32))
+    np.save(folder / "terms.counts.npy", counts.clip(max=2**16 - 1).astype(np.uint16))
+    np.save(folder / "lengths.npy", np.stack([lengths, _coarse(lengths)]))
+
+
+def _coarse(lengths: NDArray[np.int32]) -> NDArray[np.int32]:
+    """Lengths as Lucene rounds them, which is what the confidence was fitted to: four binary digits beyond 24."""
+    beyond = (lengths - 24).clip(min=0)
+    dropped = (np.frexp(beyond)[1] - 4).clip(min=0)
+    coarse: NDArray[np.int32] = lengths - beyond + (beyond >> dropped << dropped)
+    return coarse
+
+
+class Postings:
+    def __init__(self, folder: Path) -> None:
+        self._terms, self._starts, self._rows, self._counts = (
+            mapped(folder / f"terms{part}.npy") for part in ("", ".starts", ".rows", ".counts")
+        )
+        self.lengths, self.coarse_lengths = mapped(folder / "lengths.npy")
+
+    def of(self, wanted: Sequence[str]) -> list[tuple[NDArray[np.int32], NDArray[np.uint16]]]:
+        """For each term, the rows that hold it, and how often each does."""
+        found = digests(wanted)
+        first, end = (self._starts[self._terms.searchsorted(found, side)].tolist() for side in ("left", "right"))
+        return [(self._rows[span], self._counts[span]) for span in map(slice, first, end)]
 
 
 class Keywords:
-    def __init__(self, folder: Path) -> None:
-        index = tantivy.Index.open(str(folder))
-        index.config_reader("manual")
-        self._schema = index.schema
-        self._searcher = index.searcher()
+    """The postings of some rows, as if there were no others."""
 
-    def search(self, concepts: Iterable[Concept], on: date | None, limit: int) -> dict[int, float]:
-        """BM25 by row. A concept scores once, by the best of its wordings."""
-        query = Query.boolean_query([(Occur.Should, self._concept(concept)) for concept in concepts])
-        if on:
-            day, kind = on.toordinal(), tantivy.FieldType.Integer
-            early = Query.range_query(self._schema, "from", kind, lower_bound=day + 1)
-            late = Query.range_query(self._schema, "until", kind, upper_bound=day - 1)
-            query = Query.boolean_query([(Occur.Must, query), (Occur.MustNot, early), (Occur.MustNot, late)])
-        hits = self._searcher.search(query, limit, count=False).hits
-        return dict(zip(self._rows([address for _, address in hits]), (score for score, _ in hits), strict=True))
+    def __init__(self, postings: Postings, readable: Rows) -> None:
+        self._postings = postings
+        self._readable = readable
+        self.size = int(np.count_nonzero(readable))
+        self._mean_length = np.float32(postings.lengths[readable].sum()) / np.float32(self.size or 1)
 
-    def frequency(self, term: str) -> int:
-        return self._searcher.doc_freq("terms", term)
+    def scores(self, concepts: Iterable[Concept]) -> Scores:
+        """BM25 by row, and 0 for no match. A concept scores once, by the best of its wordings."""
+        total = np.zeros(len(self._readable), np.float32)
+        for concept in concepts:
+            best = self._word(concept.word, concept.weight, whole=False)
+            for words, boost in ((concept.also, _SYNONYM_BOOST), (concept.related, _RELATED_BOOST)):
+                for word in words:
+                    # A longer wording has more terms, and must not score higher for that.
+                    share = min(1.0, (len(keys(concept.word)) / max(len(keys(word)), 1)) ** 0.7)
+                    np.maximum(best, self._word(word, concept.weight * boost * share, whole=True), out=best)
+            total += best
+        return total
+
+    def frequencies(self, wanted: Sequence[str]) -> list[int]:
+        return [len(rows) and int(np.count_nonzero(self._readable[rows])) for rows, _ in self._postings.of(wanted)]
 
     def respell(self, concept: Concept) -> int | None:
         """Which of an unknown word's slips is commonest in the index, if any is there."""
-        if concept.also or concept.related or all(map(self.frequency, keys(concept.word))):
+        if concept.also or concept.related or all(self.frequencies(keys(concept.word))):
             return None
-        counts = [self.frequency(stem(slip)) for slip in slips(concept.word)]
+        counts = self.frequencies(list(map(stem, slips(concept.word))))
         return counts.index(max(counts)) if any(counts) else None
 
-    def ids(self, rows: Iterable[int]) -> dict[int, str]:
-        addresses = self._addresses("row", list(rows))
-        ids = (str(self._searcher.doc(address)["id"][0]) for address in addresses)
-        return dict(zip(self._rows(addresses), ids, strict=True))
-
-    def passages(self, ids: Sequence[str]) -> list[Passage]:
-        documents = map(self._searcher.doc, self._addresses("id", ids))
-        return [Passage.model_validate_json(document["passage"][0]) for document in documents]
-
-    def _addresses(self, field: str, values: Sequence[str] | Sequence[int]) -> list[tantivy.DocAddress]:
-        queries = (Query.term_query(self._schema, field, value, "basic") for value in values)
-        return [address for query in queries for _, address in self._searcher.search(query, 1, count=False).hits]
-
-    def _rows(self, addresses: list[tantivy.DocAddress]) -> list[int]:
-        return [int(row or 0) for row in self._searcher.fast_field_values("row", addresses)]
-
-    def _concept(self, concept: Concept) -> Query:
-        wordings = [self._word(concept.word, Occur.Should)]
-        for words, boost in ((concept.also, _SYNONYM_BOOST), (concept.related, _RELATED_BOOST)):
-            for word in words:
-                # A longer wording has more terms, and must not score higher for that.
-                share = min(1.0, (len(keys(concept.word)) / max(len(keys(word)), 1)) ** 0.7)
-                wordings.append(Query.boost_query(self._word(word, Occur.Must), boost * share))
-        return Query.boost_query(Query.disjunction_max_query(wordings), concept.weight)
-
-    def _word(self, word: str, occur: Occur) -> Query:
-        parts = []
-        for term in keys(word):
-            boost = _LONE_KANJI_BOOST if is_lone_kanji(term) and len(keys(word)) > 1 else 1.0
-            parts.append((occur, Query.boost_query(Query.term_query(self._schema, "terms", term, "freq"), boost)))
-        return Query.boolean_query(parts)
+    def _word(self, word: str, boost: float, *, whole: bool) -> Scores:
+        """With `whole`, a row must hold all of the word's terms."""
+        parts = keys(word)
+        scores, held = np.zeros(len(self._readable), np.float32), np.zeros(len(self._readable), np.int16)
+        for term, (rows, counts) in zip(parts, self._postings.of(parts), strict=True):
+            kept = self._readable[rows]
+            rows, counts = rows[kept], counts[kept].astype(np.float32)
+            rarity = np.log(np.float32(1 + (self.size - len(rows) + 0.5) / (len(rows) + 0.5)))
+            weight = rarity * (1 + _K1) * (boost * (_LONE_KANJI_BOOST if is_lone_kanji(term) and len(parts) > 1 else 1))
+            lengths = self._postings.coarse_lengths[rows].astype(np.float32)
+            scores[rows] += weight * (counts / (counts + _K1 * (1 - _B + _B * lengths / self._mean_length)))
+            held[rows] += 1
+        if whole and len(parts) > 1:
+            scores *= held == len(parts)
+        return scores

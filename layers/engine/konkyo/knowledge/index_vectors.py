@@ -1,4 +1,4 @@
-"""The vector half of an index: one mapped matrix for each language, since each has its own embedder."""
+"""The vector half of an index: one mapped matrix for the embedder of each language."""
 
 import hashlib
 from collections.abc import Callable, Sequence
@@ -21,9 +21,9 @@ class Vectors:
         self.matrix: NDArray[np.float32] = np.load(folder / f"{language}.vectors.npy", mmap_mode="r")
         self.digests: NDArray[np.void] = np.load(folder / f"{language}.digests.npy", mmap_mode="r")
 
-    def similarities(self, vector: NDArray[np.float32]) -> NDArray[np.float32]:
+    def similarities(self, vector: NDArray[np.float32], first: int, end: int) -> NDArray[np.float32]:
         # Not a matrix product: BLAS would start threads that spin against the models' own.
-        scores: NDArray[np.float32] = np.vecdot(self.matrix, vector)
+        scores: NDArray[np.float32] = np.vecdot(self.matrix[first:end], vector)
         return scores
 
 

@@ -79,5 +79,5 @@ def _scratch(blobs: Blobs) -> Iterator[Path]:
     try:
         with blobs.scratch() as scratch:
             yield Path(scratch, "index")
-    except (OSError, ValueError) as error:  # tantivy reports a failed write as a ValueError.
+    except OSError as error:
         raise Unavailable(f"The index could not be built ({type(error).__name__}). Is the disk full?") from error

@@ -1,8 +1,9 @@
-"""The real sources of an answer: an index and the local models."""
+"""The real sources of an answer: an index, as one reader may see it, and the local models."""
 
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
+from konkyo.contract.audiences import ANYONE, Reader
 from konkyo.knowledge.search import Fetched, Found, Query, Wanted
 from konkyo.models.pairs import Pairs, Scores
 
@@ -12,15 +13,16 @@ if TYPE_CHECKING:
 
 
 class LiveSources:
-    def __init__(self, index: Callable[[], "Index"], models: "LocalModels") -> None:
+    def __init__(self, index: Callable[[], "Index"], models: "LocalModels", reader: Reader = ANYONE) -> None:
         self._index = index
         self._models = models
+        self._reader = reader
 
     def search(self, query: Query) -> Found:
-        return self._index().search(query, self._models.embedder)
+        return self._index().search(query, self._models.embedder, self._reader)
 
     def passages(self, wanted: Wanted) -> Fetched:
-        return Fetched(passages=tuple(self._index().passages(wanted.ids)))
+        return Fetched(passages=tuple(self._index().passages(wanted.ids, self._reader)))
 
     def rerank(self, pairs: Pairs) -> Scores:
         return Scores(logits=tuple(self._models.rerank(pairs.language, pairs.question, pairs.texts)))

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from datetime import date
 
-from konkyo.base.model import Model
+from konkyo.base.model import Model, added
 from konkyo.base.text import Language, language_of
 from konkyo.contract.entries import Passage
 from konkyo.language.terms import keys, slips
@@ -43,9 +43,11 @@ class Found(Model):
 
     keyword: tuple[Hit, ...]
     vector: tuple[Hit, ...]
-    """The nearest passages, and every keyword hit too, so that each has both scores."""
+    """The nearest passages of the question's language, and its keyword hits too, so that each has both scores."""
+    across: tuple[Hit, ...] = added(())
+    """The nearest passages of the other language, by the multilingual embedder."""
     size: int
-    """How many passages the index holds."""
+    """How many passages the asker may read."""
     frequencies: tuple[int, ...]
     """How many passages hold each of `terms_of` the respelt concepts."""
     slips: tuple[int | None, ...]

@@ -108,4 +108,4 @@ class Context:
         from konkyo.knowledge.live import LiveSources
 
         version = need(self._state.frozen).versions.knowledge
-        return LiveSources(lambda: self.engine.indexes.open(version), self.engine.models)
+        return LiveSources(lambda: self.engine.indexes.open(version), self.engine.models, self._state.request.reader)

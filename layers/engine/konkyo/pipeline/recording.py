@@ -10,8 +10,9 @@ from konkyo.audit.chain import Event
 from konkyo.audit.checks import open_parts
 from konkyo.base.canonical import fingerprint
 from konkyo.base.errors import NotFound
-from konkyo.base.model import Model
+from konkyo.base.model import Model, added
 from konkyo.contract.asking import Decision, Question
+from konkyo.contract.audiences import ANYONE, Reader
 from konkyo.contract.rule_definition import VerdictName
 from konkyo.contract.traces import TRACE_TYPES, Exchange, Input, Step
 from konkyo.pipeline.state import State, input_hash
@@ -30,6 +31,8 @@ class Working(Model):
     input_hash: str
     steps: list[Step]
     outputs: dict[str, JsonValue]
+    reader: Reader = added(ANYONE)
+    """What the asker could read at the time."""
 
 
 class _Part(Model):
@@ -71,7 +74,9 @@ def outputs_of(state: State, fields: Iterable[str] = WORKING_FIELDS) -> dict[str
 def event_of(state: State) -> Event:
     request = state.request
     exchange = Exchange(input=request.input, reply=state.reply, failure=state.failure)
-    working = Working(input_hash=input_hash(request.input), steps=state.steps, outputs=outputs_of(state))
+    working = Working(
+        input_hash=input_hash(request.input), steps=state.steps, outputs=outputs_of(state), reader=request.reader
+    )
     parts = {"exchange": to_json(exchange), "working": to_json(working), "observations": to_json(state.observations)}
     kind = "failure" if state.failure else "answer" if isinstance(request.input, Question) else "verdict"
     return Event(kind, request.caller, parts, id=request.trace_id, marker=request.marker)

@@ -14,6 +14,7 @@ from konkyo.answers.plan import Plan
 from konkyo.base.canonical import fingerprint
 from konkyo.base.model import Model, added
 from konkyo.contract.asking import Decision
+from konkyo.contract.audiences import Reader
 from konkyo.contract.decisions import Genealogy, Versions
 from konkyo.contract.rule_definition import Kind
 from konkyo.contract.traces import Failure, Input, Reply, Step
@@ -32,11 +33,17 @@ class Request(Model):
     caller: str
     groups: tuple[str, ...] = added(())
     """Those of whoever is asking, sorted."""
+    reads_all: bool = added(False)
+    """No audience shuts them out."""
     marker: str | None = None
     """Set when the caller named the request, so that a repeat finds the first outcome."""
     deadline: float
     """In seconds since the epoch."""
     input: Input
+
+    @property
+    def reader(self) -> Reader:
+        return Reader(groups=self.groups, everything=self.reads_all)
 
 
 class Received(Model):

@@ -107,8 +107,15 @@ def outcome_of(reply: Reply) -> Outcome:
 
 
 def request_of(recording: Recording) -> Request:
-    given = recording.exchange().input
-    return Request(trace_id=recording.record.id, caller=recording.caller, deadline=math.inf, input=given)
+    reader = recording.working().reader
+    return Request(
+        trace_id=recording.record.id,
+        caller=recording.caller,
+        groups=reader.groups,
+        reads_all=reader.everything,
+        deadline=math.inf,
+        input=recording.exchange().input,
+    )
 
 
 def versions_now(engine: Engine) -> Versions:

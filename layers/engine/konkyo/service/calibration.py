@@ -3,6 +3,7 @@
 from konkyo.answers import calibration
 from konkyo.base import clock
 from konkyo.base.model import Model
+from konkyo.contract.audiences import Reader
 from konkyo.contract.calibration import CALIBRATE, CHECK_CALIBRATION, Calibrating, Labelled, Report
 from konkyo.contract.labels import Label
 from konkyo.feedback.labels import marked
@@ -46,7 +47,7 @@ def _examples(call: Call, request: Labelled, policy: Policy) -> list[calibration
 def _observe(call: Call, labels: list[Label], policy: Policy) -> list[calibration.Example]:
     engine, glossary, today = call.engine, _document(call).glossary, clock.now().date()
     index = engine.indexes.open(engine.register("knowledge").version())
-    sources = LiveSources(lambda: index, engine.models)
+    sources = LiveSources(lambda: index, engine.models, Reader.of(call.caller))
     # A question asked twice is no more evidence than one asked once.
     distinct = list(dict.fromkeys(labels))
     examples = []

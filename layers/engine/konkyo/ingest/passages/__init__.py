@@ -42,6 +42,8 @@ def split(entry: Entry) -> list[Passage]:
             position=position,
             valid_from=entry.valid_from,
             valid_until=entry.valid_until,
+            audience=entry.audience,
+            applies_to=entry.applies_to,
         )
         for number, (content, headings, position) in enumerate(found, 1)
     ]

@@ -4,6 +4,7 @@ import re
 
 from konkyo.base.errors import BadInput
 from konkyo.contract.entries import Entry
+from konkyo.ingest.audiences import AUDIENCE_FIELDS, with_groups
 from konkyo.ingest.tables import match_columns
 from konkyo.ingest.validity import VALIDITY_FIELDS, read_validity
 
@@ -33,6 +34,36 @@ def with_front_matter(entry: Entry) -> Entry:
         raise BadInput("\n".join(f"front matter: {line}" for line in error.message.splitlines())) from None
     given = {"title": fields.get("title", ""), "valid_from": valid_from, "valid_until": valid_until}
     return entry.model_copy(update={field: getattr(entry, field) or value for field, value in given.items()})
+
+
+def with_stated_groups(entry: Entry) -> Entry:
+    """The entry, with the audience and `applies_to` of its front matter.
+
+    A slip elsewhere in the block, or a name that ends in .txt, must not open a document to everyone.
+    """
+    closed = _FENCED.match(entry.content)
+    if not closed and not entry.content.lstrip().startswith(("---", "+++")):
+        return entry
+    block = closed[2] if closed else entry.content.lstrip().replace("\r", "").partition("\n\n")[0]
+    settings: list[tuple[str, list[str]]] = []
+    nested = []
+    for line in filter(None, map(str.rstrip, block.splitlines())):
+        if setting := _SETTING.match(line):
+            settings.append((setting[1], [setting[2]]))
+        elif settings and line[0] in " \t-]" and not line.lstrip().startswith("#"):
+            settings[-1][1].append(line.strip().removeprefix("- "))
+        if not setting and (inner := _SETTING.match(line.lstrip(" \t-"))):
+            nested.append((inner[1], inner[2].strip() or "..."))
+    values = [(label, "\n".join(filter(None, map(_item, lines)))) for label, lines in settings]
+    try:
+        columns = match_columns([label for label, _ in values], AUDIENCE_FIELDS)
+        return with_groups(entry, {field: values[column][1] for field, column in columns.items()}, values + nested)
+    except BadInput as error:
+        raise BadInput(f"front matter: {error.message}") from None
+
+
+def _item(text: str) -> str:
+    return _value(f" {text.strip()}")
 
 
 def _find(text: str) -> re.Match[str] | None:

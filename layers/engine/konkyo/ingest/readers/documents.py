@@ -5,7 +5,7 @@ from pathlib import PurePosixPath
 from konkyo.base.errors import BadInput, TooLarge
 from konkyo.contract.entries import Entry
 from konkyo.ingest.passages import outline_of
-from konkyo.ingest.passages.front_matter import with_front_matter
+from konkyo.ingest.passages.front_matter import with_front_matter, with_stated_groups
 from konkyo.ingest.tables import refuse
 from konkyo.ingest.tables.limits import MAX_DOCUMENT_CHARS, over
 
@@ -23,11 +23,11 @@ def converted_entries(
 
 
 def document_entries(document: Entry, title: str = "") -> list[Entry]:
-    """The document with its title and dates filled in, or nothing if it has no text."""
+    """The document with its title, dates and groups filled in, or nothing if it has no text."""
     if len(document.content) > MAX_DOCUMENT_CHARS:
         raise too_long(document.id)
     try:
-        document = with_front_matter(document)
+        document = with_stated_groups(with_front_matter(document))
         outline = outline_of(document)
     except BadInput as error:
         raise refuse(document.id, error.message.splitlines()) from None

@@ -9,6 +9,7 @@ from pydantic import ValidationError
 
 from konkyo.base.errors import BadInput
 from konkyo.contract.entries import Entry
+from konkyo.ingest.passages.front_matter import with_stated_groups
 from konkyo.ingest.readers.documents import document_entries
 from konkyo.ingest.readers.records import FIELDS, Records
 from konkyo.ingest.tables import match_columns
@@ -106,4 +107,4 @@ def _exported(value: dict[str, Any]) -> Entry:
         raise BadInput("\n".join(f"{problem['loc'][0]}: {problem['msg']}." for problem in error.errors())) from None
     if not entry.id or not document_entries(entry):
         raise BadInput("an exported entry needs an id and some text.")
-    return entry
+    return entry if entry.place else with_stated_groups(entry)

@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 
 from konkyo.base.errors import BadInput
 from konkyo.contract.entries import Entry
+from konkyo.ingest.audiences import AUDIENCE_FIELDS, with_groups
 from konkyo.ingest.tables import Aliases, refuse
 from konkyo.ingest.validity import VALIDITY_FIELDS, read_validity
 
@@ -39,6 +40,7 @@ FIELDS: Aliases = {
         "リンク",
     ),
     **VALIDITY_FIELDS,
+    **AUDIENCE_FIELDS,
     # Not an id: it changes when a row is inserted, and every file has a number 1.
     "running_number": ("no", "#", "項番", "連番", "通番"),
 }
@@ -96,7 +98,10 @@ class Records:
             valid_until=valid_until,
             place=place,
         )
-        self.keep(place, entry)
+        try:
+            self.keep(place, with_groups(entry, fields, zip(header, cells, strict=True)))
+        except BadInput as error:
+            self.report(place, error.message)
 
     def keep(self, place: str, entry: Entry) -> None:
         if entry.id in self._entries:
