@@ -23,7 +23,7 @@ from tests.support import KONKYO, ROOT, konkyo
 NAME = "konkyo"
 TIME_ZONE = "Pacific/Kiritimati"
 """Fourteen hours from UTC, so that a function which ignored it would be noticed."""
-DEMO = ROOT / "layers/engine/konkyo/demo/knowledge"
+DEMO = ROOT / "layers/engine/konkyo/sdk/demo/knowledge"
 DEMO_RULES = DEMO.with_name("rules")
 LEFT_UP = ROOT / ".aws-sam" / "stack.json"
 

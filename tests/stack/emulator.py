@@ -89,6 +89,8 @@ def run_emulator(scratch):
         "IOT_MTLS_ENABLED": "0",
         "SFTP_ENABLED": "0",
         "LAMBDA_EXECUTOR": "local",
+        # As in a new account.
+        "LAMBDA_ACCOUNT_CONCURRENCY": "10",
         "LOG_LEVEL": "WARNING",
     }
     # Tracing is on, as on Lambda. Nobody reads the segments.

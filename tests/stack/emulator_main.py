@@ -1,6 +1,6 @@
-"""Starts ministack, under its own interpreter, with four of its IAM checks brought into line with AWS's.
+"""Starts ministack, under its own interpreter, with four IAM checks and a throttle brought into line with AWS's.
 
-Without them the template's policies could be tested only by loosening them.
+Without them the template's policies could be tested only by loosening them, and its retries not at all.
 """
 
 import json
@@ -11,6 +11,7 @@ import venv
 
 from ministack import app
 from ministack.core import iam_actions
+from ministack.services import stepfunctions
 
 STATEMENT = re.compile(r'\s*(INSERT|UPDATE|DELETE|SELECT)\b[^"]*"([^"]+)"', re.IGNORECASE)
 LISTS = {"ExecuteTransaction": "TransactStatements", "BatchExecuteStatement": "Statements", "ExecuteStatement": None}
@@ -19,6 +20,7 @@ stock_checks = iam_actions.dynamodb_transaction_checks
 stock_context = iam_actions.s3_service_context
 stock_dynamodb_context = iam_actions.dynamodb_service_context
 stock_origin = app.pin_request_origin
+stock_call = stepfunctions._call_lambda
 
 
 def partiql_checks(action, body, region, account):
@@ -53,6 +55,17 @@ def origin(address, _secure):
     stock_origin(address, True)
 
 
+def call_lambda(function, event):
+    """A task that Lambda throttles fails under the name that a Retry has to give."""
+    try:
+        return stock_call(function, event)
+    except stepfunctions._ExecutionError as error:
+        if "TooManyRequestsException" not in error.cause:
+            raise
+        raise stepfunctions._ExecutionError("Lambda.TooManyRequestsException", error.cause) from None
+
+
+stepfunctions._call_lambda = call_lambda
 iam_actions.dynamodb_transaction_checks = partiql_checks
 iam_actions.dynamodb_service_context = dynamodb_context
 iam_actions.s3_service_context = s3_context
