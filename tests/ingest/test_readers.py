@@ -7,6 +7,7 @@ import pytest
 
 from konkyo.base.errors import BadInput
 from konkyo.contract.entries import Entry
+from konkyo.ingest.passages import split
 from konkyo.ingest.readers import SUFFIXES, read_file
 
 
@@ -127,3 +128,23 @@ def test_a_document_is_titled_by_front_matter_or_top_heading_or_file_name(text, 
 def test_listing_the_suffixes_loads_no_parser():
     code = "import sys, konkyo.ingest.readers; sys.exit(bool({'markdown_it', 'charset_normalizer'} & {*sys.modules}))"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("a.csv", "City,Limit\nNara,9000"),
+        ("a.md", "Limits:\n\n| City | Limit |\n|-|-|\n| Nara | 9000 |"),
+        ("a.html", "<table><tr><th>City<th>Limit<tr><td>Nara<td>9000</table>"),
+        ("a.json", '[{"City": "Nara", "Limit": 9000}]'),
+    ],
+)
+def test_a_row_carries_its_cells_in_every_format(name, text):
+    [entry] = read_file(name, text.encode())
+    assert [passage.cells for passage in split(entry)] == [((("City", "Nara"), ("Limit", "9000")),)]
+
+
+def test_a_cell_that_the_text_no_longer_shows_is_dropped():
+    [entry] = read_file("a.csv", b"City,Limit\nNara,900")
+    [passage] = split(entry.model_copy(update={"content": "City: Nara\nLimit: 9000"}))
+    assert passage.cells == ((("City", "Nara"),),)

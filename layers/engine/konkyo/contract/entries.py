@@ -12,6 +12,9 @@ Caveat = Literal["ocr", "before_first_load", "starts_later", "unconfirmed"]
 """Why a passage may be hedged and not asserted: it was read from a picture, the day asked about is before it was
 loaded, it states a start date that nobody has settled, or it is an owner's answer whose document has changed."""
 
+Cells = tuple[tuple[str, str], ...]
+"""A table's row, as pairs of header and value. A column that has no header has "" for one."""
+
 
 class Entry(Model):
     """One table row, JSON object or whole document. Entries are stored; passages are derived from them."""
@@ -32,6 +35,8 @@ class Entry(Model):
     audience: Groups = added(())
     """Only members of one of these groups may read it. With none, everyone may."""
     applies_to: Groups = added(())
+    cells: Cells = added(())
+    """For a row that holds more than its text."""
 
     def locate(self, first: int, last: int, heading: str) -> str:
         """Where a reader finds these lines of the content. `heading` serves a document that has no pages."""
@@ -62,7 +67,7 @@ class Passage(Model):
     """For a citation: "row 12", "page 3", a heading, or "第38条第2項, lines 310-311"."""
     valid_from: date | None = None
     valid_until: date | None = None
-    cells: tuple[tuple[tuple[str, str], ...], ...] = added(())
+    cells: tuple[Cells, ...] = added(())
     """For a table: each row in the content, as pairs of header and cell."""
     caveats: tuple[Caveat, ...] = added(())
     applies_to: tuple[str, ...] = added(())

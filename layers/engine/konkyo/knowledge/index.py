@@ -21,7 +21,7 @@ from konkyo.models.folder import appearing
 if TYPE_CHECKING:
     from konkyo.models.local import Embedder
 
-RECIPE = "3"
+RECIPE = "4"
 """Changes whenever the layout, the analyser or the way entries are split does."""
 
 MULTILINGUAL: Language = "ja"

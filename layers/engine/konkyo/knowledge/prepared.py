@@ -10,7 +10,7 @@ from konkyo.ingest.passages import split
 from konkyo.knowledge.index_keywords import analysed
 from konkyo.knowledge.versions import Shelf
 
-_HEADER = f"prepared 2, by {__version__}".encode()
+_HEADER = f"prepared 3, by {__version__}".encode()
 
 
 class _Part(Model):

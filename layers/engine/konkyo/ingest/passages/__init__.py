@@ -4,9 +4,13 @@
 parent, and `packing` cuts the resulting trees to size.
 """
 
-from konkyo.contract.entries import Entry, Passage
+from collections.abc import Iterator
+
+from konkyo.contract.entries import Cells, Entry, Passage
+from konkyo.ingest.passages.blocks import Block
 from konkyo.ingest.passages.citations import cite
 from konkyo.ingest.passages.front_matter import with_front_matter, without_front_matter
+from konkyo.ingest.passages.grids import labelled
 from konkyo.ingest.passages.lines import text_blocks
 from konkyo.ingest.passages.outline import Outline, outline
 from konkyo.ingest.passages.packing import cut
@@ -32,6 +36,7 @@ def split(entry: Entry) -> list[Passage]:
             for index, block in enumerate(section.blocks):
                 pieces = cut(block, "" if index else section.stated)
                 found += [(piece.text, section.headings, cite(section, piece, entry)) for piece in pieces]
+    rows = {row.text: row.cells for section in sections for block in section.blocks for row in _rows(block)}
     return [
         Passage(
             id=entry.id if len(found) == 1 else f"{entry.id}#{number}",
@@ -42,11 +47,29 @@ def split(entry: Entry) -> list[Passage]:
             position=position,
             valid_from=entry.valid_from,
             valid_until=entry.valid_until,
+            cells=_own_cells(entry, content)
+            or tuple(filter(None, (rows.get(line.strip()) for line in content.split("\n")))),
             audience=entry.audience,
             applies_to=entry.applies_to,
         )
         for number, (content, headings, position) in enumerate(found, 1)
     ]
+
+
+def _rows(block: Block) -> Iterator[Block]:
+    if block.cells:
+        yield block
+    for part in (*block.children, *block.provisos):
+        yield from _rows(part)
+
+
+def _own_cells(entry: Entry, content: str) -> tuple[Cells, ...]:
+    """Those that the passage shows: a long row is cut, and an exported one may have been edited."""
+    lines = f"\n{content}\n"
+    shown = tuple(
+        cell for cell in entry.cells if f"\n{labelled(*cell)}\n" in lines or lines.startswith(f"\n{cell[1]}\n")
+    )
+    return (shown,) if shown else ()
 
 
 def outline_of(entry: Entry) -> Outline:

@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from konkyo.contract.entries import Cells
+
 
 class Line(NamedTuple):
     text: str
@@ -38,6 +40,8 @@ class Block:
     marker: Marker | None = None
     table: bool = False
     """Its children are rows."""
+    cells: Cells = ()
+    """Of a row."""
     children: list["Block"] = field(default_factory=list)
     provisos: list["Block"] = field(default_factory=list)
     """Later blocks that limit this one."""

@@ -39,7 +39,7 @@ class Grid:
         used = {column for row in rows[count:] for column, cell in enumerate(row.cells) if cell.text}
         if any(len(label) > _LONGEST_REPEATED for label in labels):
             count, labels = 0, [""] * len(labels)
-        lines = [Block(_line(row, labels), row.line, row.line) for row in rows[count:]]
+        lines = [_row(row, labels) for row in rows[count:]]
         # A first row that may be a header, or names a column that no row fills, is shown as it stands.
         top = ""
         if any(label and column not in used for column, label in enumerate(labels)):
@@ -87,11 +87,14 @@ def _label(header: Sequence[GridRow], column: int) -> str:
     )
 
 
-def _line(row: GridRow, labels: Sequence[str]) -> str:
+def _row(row: GridRow, labels: Sequence[str]) -> Block:
     covered: dict[Cell, list[str]] = {}
     for cell, label in zip(row.cells, labels, strict=False):
         if cell.text:
             covered.setdefault(cell, []).extend(filter(None, [label]))
-    return " | ".join(
-        f"{' / '.join(dict.fromkeys(names))}: {cell.text}" if names else cell.text for cell, names in covered.items()
-    )
+    cells = tuple((" / ".join(dict.fromkeys(names)), cell.text) for cell, names in covered.items())
+    return Block(" | ".join(labelled(*cell) for cell in cells), row.line, row.line, cells=cells)
+
+
+def labelled(header: str, value: str) -> str:
+    return f"{header}: {value}" if header else value

@@ -3,10 +3,12 @@
 import hashlib
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from itertools import starmap
 
 from konkyo.base.errors import BadInput
 from konkyo.contract.entries import Entry
 from konkyo.ingest.audiences import AUDIENCE_FIELDS, with_groups
+from konkyo.ingest.passages.grids import labelled
 from konkyo.ingest.tables import Aliases, refuse
 from konkyo.ingest.validity import VALIDITY_FIELDS, read_validity
 
@@ -78,11 +80,13 @@ class Records:
         else:
             self.report(place, 'there is no text. Put it under "content".')
         others = [
-            f"{label}: {cell}" if label else cell
+            (label, cell)
             for column, (label, cell) in enumerate(zip(header, cells, strict=True))
             if cell and column not in taken
         ]
-        content = "\n".join(filter(None, [fields.get("content"), *others]))
+        content = "\n".join(filter(None, [fields.get("content"), *starmap(labelled, others)]))
+        if others and "content" in fields:
+            others.insert(0, (header[columns["content"]], fields["content"]))
         try:
             valid_from, valid_until = read_validity(fields)
         except BadInput as error:
@@ -97,6 +101,7 @@ class Records:
             valid_from=valid_from,
             valid_until=valid_until,
             place=place,
+            cells=tuple(others),
         )
         try:
             self.keep(place, with_groups(entry, fields, zip(header, cells, strict=True)))
