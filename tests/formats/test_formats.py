@@ -11,7 +11,7 @@ import pytest
 
 from konkyo.audit import offline
 from konkyo.audit.checkpoints import PublicKey
-from konkyo.base.errors import Gone, KonkyoError
+from konkyo.base.errors import Conflict, Gone, KonkyoError, Unauthenticated
 from konkyo.base.version import build
 from konkyo.cli import proofs
 from konkyo.contract.asking import ASK
@@ -19,9 +19,10 @@ from konkyo.contract.audit import SEAL, VERIFY
 from konkyo.contract.corrections import LIST_CORRECTIONS
 from konkyo.contract.erasure import GET_RETENTION
 from konkyo.contract.evaluating import EVALUATE
-from konkyo.contract.keys import LIST_KEYS
+from konkyo.contract.keys import CREATE_KEY, LIST_KEYS, ROTATE_KEY
 from konkyo.contract.knowledge import EXPORT_KNOWLEDGE
 from konkyo.contract.marks import LIST_MARKS
+from konkyo.contract.operation import Caller
 from konkyo.contract.proofs import RECEIPT
 from konkyo.contract.replay import REPLAY
 from konkyo.contract.rules import RULE_HISTORY
@@ -95,11 +96,23 @@ def test_all_that_it_holds_reads_as_it_was_written(service, call):
     [correction] = call(LIST_CORRECTIONS)["corrections"]
     assert mark.items() >= EXPECTED["mark"].items()
     assert correction.items() >= EXPECTED["correction"].items()
-    assert [bool(holder(service.engine.store.catalog, key)) for key in EXPECTED["keys"]] == [True, False]
     assert [each["status"] for each in call(RULE_HISTORY, rule_id="R-2")["revisions"]] == ["draft"]
     assert "80 seats" in str(call(EXPORT_KNOWLEDGE, version=REPLIES[0]["versions"]["knowledge"]))
     assert call(GET_RETENTION)["days"] == 36500
     assert service.engine.policies.get(service.engine.register("policy").version()).calibration.calibration == "own"
+
+
+def test_its_keys_and_traces_keep_their_owners(service, call):
+    catalog, (anns, bos) = service.engine.store.catalog, EXPECTED["keys"]
+    assert holder(catalog, anns) == Caller(name="ann", roles={"ask", "audit"})
+    with pytest.raises(Unauthenticated, match="revoked"):
+        holder(catalog, bos)
+    owners = {each["trace_id"]: each["caller"] for each in call(LIST_TRACES)["traces"]}
+    for name in ("ann", "bo"):
+        with pytest.raises(Conflict):
+            call(CREATE_KEY, name=name)
+    assert holder(catalog, call(ROTATE_KEY, name="ann")["key"]).name == "ann"
+    assert {each["trace_id"]: each["caller"] for each in call(LIST_TRACES)["traces"]} == owners
 
 
 @pytest.mark.parametrize("live", [False, True])

@@ -20,7 +20,8 @@ NO_SUCH = {"_": 1}
 
 # Written out, and not read from the operations, so that widening one takes a change here too. Admin may do everything.
 ADMITTED = {
-    "": "amend_policy calibrate create_key erase list_keys purge restored revoke_key set_retention",
+    "": """amend_policy calibrate change_key create_key erase list_keys purge restored revoke_key
+        rotate_key set_retention""",
     "ask": "ask chat evaluate list_models run system_one translate",
     "edit": """add_knowledge answer_question approve_rule close_review compose_rule draft_rule lint_rules load_rules
         preview_knowledge propose_rules read_case reject_rule retire_knowledge retire_rules test_rules try_rule""",

@@ -39,9 +39,7 @@ class Access:
             raise Unauthenticated("Send an API key in X-API-Key or as Authorization: Bearer.")
         if self.owner_key and hmac.compare_digest(key.encode(), self.owner_key.encode()):
             return OWNER
-        if caller := holder(catalog, key):
-            return caller
-        raise Unauthenticated("The API key is unknown or revoked.")
+        return holder(catalog, key)
 
 
 def _name(host: str) -> str:

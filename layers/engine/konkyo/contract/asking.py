@@ -4,8 +4,9 @@ from typing import Annotated, Literal
 
 from pydantic import Field, JsonValue
 
-from konkyo.base.model import Model
+from konkyo.base.model import Model, added
 from konkyo.contract.decisions import Decided
+from konkyo.contract.delegates import OnBehalfOf
 from konkyo.contract.fields import Day, Id
 from konkyo.contract.operation import Operation
 
@@ -18,6 +19,7 @@ class Question(Model):
     text: Annotated[str, Field(min_length=1, max_length=MAX_QUESTION_CHARS, pattern=r"\S")]
     as_of: Day | None = Field(None, description="Answer from the entries that are valid on this day.")
     previous_trace_id: Id | None = Field(None, description="The answer that this text replies to or follows up.")
+    on_behalf_of: OnBehalfOf | None = added(None)
 
 
 class Decision(Model):

@@ -4,8 +4,9 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from konkyo.base.model import Model
+from konkyo.base.model import Model, added
 from konkyo.contract.asking import Answer, Question
+from konkyo.contract.delegates import OnBehalfOf
 from konkyo.contract.fields import Day, Id
 from konkyo.contract.operation import Operation
 
@@ -30,6 +31,7 @@ class Envelope(Model):
 class Errand(Model):
     envelope: Envelope
     as_of: Day | None = None
+    on_behalf_of: OnBehalfOf | None = added(None)
 
 
 TRANSLATE = Operation(

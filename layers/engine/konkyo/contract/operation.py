@@ -30,6 +30,8 @@ class Caller(Model):
     name: str
     roles: frozenset[Role]
     groups: tuple[str, ...] = added(())
+    delegate: bool = added(False)
+    display_name: str = added("", description="What the identity provider calls a person. It identifies nobody.")
 
     def may(self, role: Role) -> bool:
         return role in self.roles or "admin" in self.roles
@@ -58,7 +60,7 @@ class Operation(Generic[Q, R]):
 
     def authorise(self, caller: Caller) -> None:
         if not any(map(caller.may, self.roles)):
-            raise Forbidden(f"This needs a key with the role {' or '.join(self.roles)}.")
+            raise Forbidden(f"This needs the role {' or '.join(self.roles)}.")
 
     def parse(self, fields: Mapping[str, Any]) -> Q:
         return self.request.checked(fields)

@@ -4,9 +4,10 @@ from typing import Annotated, Self
 
 from pydantic import AwareDatetime, Field, JsonValue
 
-from konkyo.base.model import Model
+from konkyo.base.model import Model, added
 from konkyo.base.record import Record
 from konkyo.contract.asking import Answer, Question
+from konkyo.contract.delegates import OnBehalfOf
 from konkyo.contract.evaluating import Subject, Verdict
 from konkyo.contract.fields import Id
 from konkyo.contract.operation import Operation
@@ -14,6 +15,8 @@ from konkyo.contract.operation import Operation
 Input = Question | Subject
 Reply = Answer | Verdict
 
+ON_BEHALF_OF = "on_behalf_of"
+"""The part of a payload that names whom a delegate asked for. Like the caller, a receipt leaves it shut."""
 TRACE_TYPES = ("answer", "verdict", "failure")
 
 
@@ -47,6 +50,7 @@ class TraceSummary(Model):
     type: str
     outcome: str = Field(description="The decision or verdict; or failure, erased, or altered.")
     caller: str = ""
+    on_behalf_of: str | None = added(None, description="The id that a delegate gave.")
     text: str = ""
     confidence: float | None = None
 
@@ -97,6 +101,7 @@ class ChainPlace(Link):
 class Trace(Exchange):
     trace_id: str
     caller: str
+    on_behalf_of: OnBehalfOf | None = added(None)
     record: ChainPlace
     stages: list[TracedStep]
     observations: dict[str, JsonValue]

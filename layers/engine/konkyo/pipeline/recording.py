@@ -13,8 +13,9 @@ from konkyo.base.errors import NotFound
 from konkyo.base.model import Model, added
 from konkyo.contract.asking import Decision, Question
 from konkyo.contract.audiences import ANYONE, Reader
+from konkyo.contract.delegates import OnBehalfOf
 from konkyo.contract.rule_definition import VerdictName
-from konkyo.contract.traces import TRACE_TYPES, Exchange, Input, Step
+from konkyo.contract.traces import ON_BEHALF_OF, TRACE_TYPES, Exchange, Input, Step
 from konkyo.pipeline.state import State, input_hash
 from konkyo.pipeline.table import STAGES
 from konkyo.storage.protocols import AuditLog, Stored
@@ -78,6 +79,8 @@ def event_of(state: State) -> Event:
         input_hash=input_hash(request.input), steps=state.steps, outputs=outputs_of(state), reader=request.reader
     )
     parts = {"exchange": to_json(exchange), "working": to_json(working), "observations": to_json(state.observations)}
+    if request.on_behalf_of:
+        parts[ON_BEHALF_OF] = to_json(request.on_behalf_of)
     kind = "failure" if state.failure else "answer" if isinstance(request.input, Question) else "verdict"
     return Event(kind, request.caller, parts, id=request.trace_id, marker=request.marker)
 
@@ -99,6 +102,10 @@ class Recording:
             if caller in (None, recording.caller):
                 return recording
         raise NotFound(f"There is no trace {trace_id}.")
+
+    @property
+    def on_behalf_of(self) -> OnBehalfOf | None:
+        return OnBehalfOf.model_validate_json(part) if (part := self._parts.get(ON_BEHALF_OF)) else None
 
     def exchange(self) -> Exchange:
         return Exchange.model_validate_json(self._parts["exchange"])

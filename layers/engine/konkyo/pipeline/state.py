@@ -16,6 +16,7 @@ from konkyo.base.model import Model, added
 from konkyo.contract.asking import Decision
 from konkyo.contract.audiences import Reader
 from konkyo.contract.decisions import Genealogy, Versions
+from konkyo.contract.delegates import OnBehalfOf
 from konkyo.contract.rule_definition import Kind
 from konkyo.contract.traces import Failure, Input, Reply, Step
 from konkyo.rules.judging import Findings
@@ -31,6 +32,7 @@ class Request(Model):
 
     trace_id: str
     caller: str
+    on_behalf_of: OnBehalfOf | None = added(None)
     groups: tuple[str, ...] = added(())
     """Those of whoever is asking, sorted."""
     reads_all: bool = added(False)

@@ -8,7 +8,7 @@ from pathlib import Path
 from queue import SimpleQueue
 from typing import Any, Literal
 
-from konkyo.base.errors import BadInput, Unauthenticated
+from konkyo.base.errors import BadInput
 from konkyo.contract.asking import ASK, Answer, Question
 from konkyo.contract.intents import RUN
 from konkyo.contract.operation import Caller, Operation, Progress, Q, R, quietly
@@ -76,6 +76,4 @@ class Embedded(Methods):
         return caller
 
     def _caller(self) -> Caller:
-        if caller := LOCAL if self._key is None else keys.holder(self._service.engine.store.catalog, self._key):
-            return caller
-        raise Unauthenticated("The API key is unknown to this store, or revoked. `konkyo keys create` makes one.")
+        return LOCAL if self._key is None else keys.holder(self._service.engine.store.catalog, self._key)

@@ -17,6 +17,8 @@ from konkyo.contract.rule_definition import VerdictName
 from konkyo.contract.traces import GET_TRACE, LIST_TRACES, Step, Trace, TraceSummary
 
 Day = date | str | None
+Person = Mapping[str, Any] | None
+"""Such as {"id": "u7", "groups": ["hr"]}. Only a delegate's key may name one."""
 
 
 class Methods(ABC):
@@ -41,23 +43,46 @@ class Methods(ABC):
         self.close()
 
     def ask(
-        self, text: str, *, as_of: Day = None, previous_trace_id: str | None = None, request_id: str | None = None
+        self,
+        text: str,
+        *,
+        as_of: Day = None,
+        previous_trace_id: str | None = None,
+        on_behalf_of: Person = None,
+        request_id: str | None = None,
     ) -> Answer:
         """Look at `decision.decision_type` before you use the response."""
-        return self._do(ASK, request_id, text=text, as_of=as_of, previous_trace_id=previous_trace_id)
+        return self._do(
+            ASK, request_id, text=text, as_of=as_of, previous_trace_id=previous_trace_id, on_behalf_of=on_behalf_of
+        )
 
     def stream(
-        self, text: str, *, as_of: Day = None, previous_trace_id: str | None = None, request_id: str | None = None
+        self,
+        text: str,
+        *,
+        as_of: Day = None,
+        previous_trace_id: str | None = None,
+        on_behalf_of: Person = None,
+        request_id: str | None = None,
     ) -> Iterator[Step | Answer]:
         """A Step as each stage ends, and last the Answer."""
-        question = ASK.parse({"text": text, "as_of": as_of, "previous_trace_id": previous_trace_id})
+        question = ASK.parse(
+            {"text": text, "as_of": as_of, "previous_trace_id": previous_trace_id, "on_behalf_of": on_behalf_of}
+        )
         return self._stream(question, request_id)
 
     def translate(self, text: str) -> intents.Envelope:
         return self._do(intents.TRANSLATE, text=text)
 
-    def run(self, envelope: intents.Envelope, *, as_of: Day = None, request_id: str | None = None) -> Answer:
-        return self._do(intents.RUN, request_id, envelope=envelope, as_of=as_of)
+    def run(
+        self,
+        envelope: intents.Envelope,
+        *,
+        as_of: Day = None,
+        on_behalf_of: Person = None,
+        request_id: str | None = None,
+    ) -> Answer:
+        return self._do(intents.RUN, request_id, envelope=envelope, as_of=as_of, on_behalf_of=on_behalf_of)
 
     def evaluate(
         self,

@@ -35,7 +35,7 @@ def translate(call: Call, given: Utterance) -> Envelope:
 
 @handles(RUN)
 def run(call: Call, errand: Errand) -> Answer:
-    fields = {"text": _question_in(errand.envelope), "as_of": errand.as_of}
+    fields = {"text": _question_in(errand.envelope), "as_of": errand.as_of, "on_behalf_of": errand.on_behalf_of}
     return submit(call, Question.checked(fields, "The goal with its keywords"))
 
 

@@ -3,19 +3,27 @@
 import hmac
 import re
 import secrets
-from typing import Literal
+from collections.abc import Iterator
+from datetime import timedelta
+from typing import Any, Literal
+
+from pydantic_core import to_json
 
 from konkyo.audit.chain import Event
 from konkyo.base import clock
 from konkyo.base.canonical import digest
-from konkyo.base.errors import BadInput, NotFound
+from konkyo.base.errors import BadInput, Conflict, NotFound, Unauthenticated
 from konkyo.base.model import Model
-from konkyo.contract.keys import CREATE_KEY, LIST_KEYS, REVOKE_KEY, WHO_AM_I, Key, KeyId, KeyRequest, Keys, NewKey
+from konkyo.base.text import fold
+from konkyo.contract import keys as contract
+from konkyo.contract.keys import Key, KeyChange, KeyId, KeyRequest, Keys, NewKey, Rotation
 from konkyo.contract.operation import Caller, Nothing
 from konkyo.service.core import LOCAL, Call, handles
 from konkyo.storage.protocols import Catalog, Item
 
 SPACE = "keys"
+NAMES = "key-names"
+"""A row for each name. Every change to the name's keys writes it, so that of two at once only one succeeds."""
 SHAPE = re.compile(r"konkyo_([0-9a-f]{12})_[0-9a-f]{64}")
 OWNER = Caller(name="owner", roles=frozenset({"admin"}))
 """The holder of the key that a server was started or deployed with."""
@@ -27,57 +35,141 @@ class StoredKey(Model):
     sha256: str
 
 
-def holder(catalog: Catalog, presented: str) -> Caller | None:
+def holder(catalog: Catalog, presented: str) -> Caller:
     shaped = SHAPE.fullmatch(presented)
-    if not shaped or not (item := catalog.get(SPACE, shaped[1])):
-        return None
-    stored = StoredKey.model_validate_json(item.value)
-    if stored.key.revoked or not hmac.compare_digest(stored.sha256, digest(presented.encode())):
-        return None
-    return Caller(name=stored.key.name, roles=frozenset(stored.key.roles))
+    item = catalog.get(SPACE, shaped[1]) if shaped else None
+    stored = StoredKey.model_validate_json(item.value) if item else None
+    if not stored or not hmac.compare_digest(stored.sha256, digest(presented.encode())):
+        raise Unauthenticated("The API key is unknown. `konkyo keys create` makes one.")
+    key = stored.key
+    if key.is_revoked(clock.now()):
+        raise Unauthenticated("The API key was revoked, or replaced by a new one.")
+    if key.has_expired(clock.today()):
+        raise Unauthenticated(f"The API key expired after {key.expires}. `konkyo keys rotate` replaces it.")
+    return Caller(name=key.name, roles=frozenset(key.roles), groups=key.groups, delegate=key.delegate)
 
 
 def has_keys(catalog: Catalog) -> bool:
-    """Revoked ones count: taking away the last key must not open the door."""
+    """Revoked ones count: taking away the last key must not open the server to everyone."""
     return next(catalog.scan(SPACE), None) is not None
 
 
-@handles(CREATE_KEY)
+def all_keys(catalog: Catalog) -> list[Key]:
+    return sorted((stored.key for stored, _ in _rows(catalog)), key=lambda key: key.created)
+
+
+def people_behind(catalog: Catalog, name: str) -> frozenset[str]:
+    """Whom a caller counts as. A key is whoever created or rotated it, however many keys lie between."""
+    known = {person for key in all_keys(catalog) if key.name == name for person in key.counts_as}
+    return frozenset(known or {name})
+
+
+@handles(contract.CREATE_KEY)
 def create(call: Call, request: KeyRequest) -> NewKey:
-    if request.name in (LOCAL.name, OWNER.name):
+    if fold(request.name) in (LOCAL.name, OWNER.name):
         raise BadInput(f"The name {request.name} is reserved.")
-    key = Key(**dict(request), key_id=secrets.token_hex(6), created=clock.now())
-    secret = f"konkyo_{key.key_id}_{secrets.token_hex(32)}"
-    _save(call, StoredKey(key=key, sha256=digest(secret.encode())), revision=1)
-    return NewKey(**dict(key), key=secret)
+    change = _Change(call, request.name)
+    if any(fold(key.name) == fold(request.name) for key in all_keys(call.engine.store.catalog)):
+        raise Conflict(
+            f"The name {request.name} has been used, and its traces belong to that holder. "
+            f"Choose another, or give the same holder a new key with `konkyo keys rotate {request.name}`."
+        )
+    return change.issue(dict(request), _shown_to(call))
 
 
-@handles(LIST_KEYS)
+@handles(contract.ROTATE_KEY)
+def rotate(call: Call, request: Rotation) -> NewKey:
+    change = _Change(call, request.name)
+    working = change.unrevoked()
+    terms = {field: getattr(working[-1][0].key, field) for field in KeyRequest.model_fields}
+    terms["expires"] = expires = request.expires or terms["expires"]
+    if expires and expires < clock.today():
+        raise BadInput(f"The new key would have expired after {expires}. Give a later day in `expires`.")
+    end = clock.now() + timedelta(hours=request.overlap_hours)
+    for stored, revision in working:
+        change.amend(stored, revision, revoked=min(end, stored.key.revoked or end))
+    return change.issue(terms, people_behind(call.engine.store.catalog, request.name) | _shown_to(call))
+
+
+@handles(contract.CHANGE_KEY)
+def change_terms(call: Call, request: KeyChange) -> Key:
+    change = _Change(call, request.name)
+    terms = {field: value for field, value in request if value is not None}
+    changed = [change.amend(stored, revision, **terms) for stored, revision in change.unrevoked()]
+    change.record()
+    return changed[-1]
+
+
+@handles(contract.LIST_KEYS)
 def list_keys(call: Call, _: Nothing) -> Keys:
-    keys = (StoredKey.model_validate_json(item.value).key for item in call.engine.store.catalog.scan(SPACE))
-    return Keys(keys=sorted(keys, key=lambda key: key.created))
+    return Keys(keys=all_keys(call.engine.store.catalog))
 
 
-@handles(REVOKE_KEY)
+@handles(contract.REVOKE_KEY)
 def revoke(call: Call, wanted: KeyId) -> Key:
     item = call.engine.store.catalog.get(SPACE, wanted.key_id)
     if item is None:
         raise NotFound(f"There is no key {wanted.key_id}.")
     stored = StoredKey.model_validate_json(item.value)
-    if stored.key.revoked:
+    if stored.key.is_revoked(clock.now()):
         return stored.key
-    revoked = stored.key.model_copy(update={"revoked": clock.now()})
-    _save(call, StoredKey(key=revoked, sha256=stored.sha256), item.revision + 1)
+    change = _Change(call, stored.key.name)
+    revoked = change.amend(stored, item.revision, revoked=clock.now())
+    change.record()
     return revoked
 
 
-@handles(WHO_AM_I)
+@handles(contract.WHO_AM_I)
 def who_am_i(call: Call, _: Nothing) -> Caller:
     return call.caller
 
 
-def _save(call: Call, stored: StoredKey, revision: int) -> None:
-    item = Item(SPACE, stored.key.key_id, stored.model_dump_json(), revision)
-    call.engine.chain.append(
-        Event("key", call.caller.name, {"key": stored.key.model_dump_json().encode()}, items=[item])
-    )
+def _shown_to(call: Call) -> frozenset[str]:
+    """Whoever holds the data folder hands keys out to others, and is beyond any check in any case."""
+    name = call.caller.name
+    return frozenset() if name == LOCAL.name else people_behind(call.engine.store.catalog, name)
+
+
+def _rows(catalog: Catalog) -> Iterator[tuple[StoredKey, int]]:
+    return ((StoredKey.model_validate_json(item.value), item.revision) for item in catalog.scan(SPACE))
+
+
+class _Change:
+    """Changes to the keys of one name, which are recorded together or not at all."""
+
+    def __init__(self, call: Call, name: str) -> None:
+        self._call, self._name = call, name
+        self._catalog = call.engine.store.catalog
+        row = self._catalog.get(NAMES, fold(name))
+        self._items = [Item(NAMES, fold(name), "{}", row.revision + 1 if row else 1)]
+        self._keys: list[Key] = []
+
+    def unrevoked(self) -> list[tuple[StoredKey, int]]:
+        """Oldest first, each with its row's revision."""
+        named = [row for row in _rows(self._catalog) if row[0].key.name == self._name]
+        if not named:
+            raise NotFound(f"There is no key named {self._name}.")
+        if not (working := [row for row in named if not row[0].key.is_revoked(clock.now())]):
+            raise Conflict(f"Every key of {self._name} was revoked, and a name is never used again. Choose another.")
+        return sorted(working, key=lambda row: row[0].key.created)
+
+    def amend(self, stored: StoredKey, revision: int, **fields: Any) -> Key:
+        return self._put(stored.key.model_copy(update=fields), stored.sha256, revision + 1)
+
+    def issue(self, terms: dict[str, Any], people: frozenset[str]) -> NewKey:
+        counts_as = () if people == {self._name} else tuple(sorted(people))
+        key = Key(**terms, key_id=secrets.token_hex(6), created=clock.now(), counts_as=counts_as)
+        secret = f"konkyo_{key.key_id}_{secrets.token_hex(32)}"
+        self._put(key, digest(secret.encode()), revision=1)
+        self.record()
+        return NewKey(**dict(key), key=secret)
+
+    def record(self) -> None:
+        *earlier, key = self._keys
+        parts = {"key": to_json(key)} | ({"earlier": to_json(earlier)} if earlier else {})
+        self._call.engine.chain.append(Event("key", self._call.caller.name, parts, items=self._items))
+
+    def _put(self, key: Key, sha256: str, revision: int) -> Key:
+        self._items.append(Item(SPACE, key.key_id, StoredKey(key=key, sha256=sha256).model_dump_json(), revision))
+        self._keys.append(key)
+        return key

@@ -5,7 +5,7 @@ from typing import overload
 
 from konkyo.base import clock
 from konkyo.base.canonical import fingerprint
-from konkyo.base.errors import Conflict, KonkyoError, error_for
+from konkyo.base.errors import Conflict, KonkyoError, NotFound, error_for
 from konkyo.contract.asking import Answer, Question
 from konkyo.contract.evaluating import Subject, Verdict
 from konkyo.contract.traces import Input, Reply
@@ -14,6 +14,7 @@ from konkyo.pipeline.runner import Watcher
 from konkyo.pipeline.state import Request, State, input_hash
 from konkyo.pipeline.step import failure_of
 from konkyo.service.core import Call
+from konkyo.service.delegates import vouched_for
 from konkyo.storage.protocols import AuditLog
 
 
@@ -23,18 +24,21 @@ def submit(call: Call, given: Question, watch: Watcher | None = None) -> Answer:
 def submit(call: Call, given: Subject, watch: Watcher | None = None) -> Verdict: ...
 def submit(call: Call, given: Input, watch: Watcher | None = None) -> Reply:
     log, runner = call.engine.store.log, call.service.runner
+    person = vouched_for(call, given.on_behalf_of) if isinstance(given, Question) and given.on_behalf_of else None
     request = Request(
         trace_id=clock.new_id(),
         caller=call.caller.name,
-        groups=call.caller.groups,
-        reads_all=call.caller.may("audit"),
+        on_behalf_of=person,
+        groups=(person or call.caller).groups,
+        reads_all=not person and call.caller.may("audit"),
         marker=fingerprint([call.caller.name, call.request_id]) if call.request_id else None,
         deadline=time.time() + runner.seconds,
-        input=given,
+        input=given.model_copy(update={"on_behalf_of": None}) if person else given,
     )
     if request.marker and log.marked(request.marker):
         return _recorded(log, request)
     try:
+        _check_earlier_turn(log, request)
         if reply := runner.run(request, watch):
             return reply
     except Exception as error:
@@ -44,10 +48,20 @@ def submit(call: Call, given: Input, watch: Watcher | None = None) -> Reply:
     return _recorded(log, request)
 
 
+def _check_earlier_turn(log: AuditLog, request: Request) -> None:
+    """A delegate's traces are all its own, and still one person must not follow up another's question."""
+    earlier = request.input.previous_trace_id if isinstance(request.input, Question) else None
+    stored = log.find(earlier) if earlier else None
+    if stored and stored.payload and stored.payload.caller == request.caller:
+        people = (Recording(stored).on_behalf_of, request.on_behalf_of)
+        if len({person.id if person else None for person in people}) > 1:
+            raise NotFound(f"There is no trace {earlier}.")
+
+
 def _recorded(log: AuditLog, request: Request) -> Reply:
     winner = (request.marker and log.marked(request.marker)) or request.trace_id
     recording = Recording.find(log, winner)
-    if recording.working().input_hash != input_hash(request.input):
+    if recording.working().input_hash != input_hash(request.input) or recording.on_behalf_of != request.on_behalf_of:
         raise Conflict("This Idempotency-Key was already used with a different request.")
     exchange = recording.exchange()
     if exchange.failure:

@@ -64,6 +64,7 @@ def get_trace(call: Call, wanted: TraceId) -> Trace:
         **dict(recording.exchange()),
         trace_id=wanted.trace_id,
         caller=recording.caller,
+        on_behalf_of=recording.on_behalf_of,
         record=ChainPlace.of(recording.record),
         stages=stages,
         observations=recording.observations(),
@@ -94,4 +95,11 @@ def _summary(stored: Stored) -> TraceSummary:
     gist = recording.gist()
     confidence = gist.reply.decision.confidence if gist.reply and gist.reply.decision else None
     text = gist.input.text[:MAX_QUESTION_CHARS]
-    return summary(outcome=gist.outcome, caller=recording.caller, text=text, confidence=confidence)
+    person = recording.on_behalf_of
+    return summary(
+        outcome=gist.outcome,
+        caller=recording.caller,
+        on_behalf_of=person.id if person else None,
+        text=text,
+        confidence=confidence,
+    )
