@@ -15,12 +15,11 @@ from konkyo.contract.audit import RESTORED, VERIFY
 from konkyo.contract.erasure import ERASE, PURGE, SET_RETENTION, EraseOrder, PurgeOrder, Retention
 from konkyo.contract.jobs import GET_JOB, JobId
 from konkyo.contract.knowledge import EXPORT_KNOWLEDGE, LIST_KNOWLEDGE, ExportQuery
-from konkyo.contract.operation import Nothing
+from konkyo.contract.operation import LOCAL, Nothing
 from konkyo.contract.proofs import RECEIPT, LogQuery
 from konkyo.contract.traces import GET_TRACE, TraceId
 from konkyo.pipeline.runner import InProcessRunner
 from konkyo.service import jobs, upkeep
-from konkyo.service.core import LOCAL
 from tests.audit_support import ALWAYS, key_of, owner_of, service_over, write, write_sealed
 from tests.support import add
 

@@ -147,7 +147,7 @@ def test_changing_one_document_reads_cuts_and_analyses_no_other(service, monkeyp
     files = {f"{n}.md": f"Text {n}." for n in range(5)}
     add(service, files)
     seen = []
-    for module, name in ((draft, "read_file"), (prepared, "split"), (prepared, "analysed")):
+    for module, name in ((draft, "reading_of"), (prepared, "split"), (prepared, "analysed")):
         real = getattr(module, name)
         monkeypatch.setattr(
             module, name, lambda first, *rest, real=real: seen.append(getattr(first, "id", first)) or real(first, *rest)

@@ -1,5 +1,6 @@
 from konkyo.contract.asking import ASK
 from konkyo.knowledge.namesakes import telling_folders
+from konkyo.knowledge.versions import Held
 from tests.support import add
 
 HOURS = "# Office hours\n\nThe office opens at {}."
@@ -16,4 +17,8 @@ def test_a_question_that_names_a_folder_is_answered_from_the_file_in_it(service)
 
 def test_only_the_folders_that_tell_namesakes_apart_count():
     names = ["sites/tokyo/hours.md", "sites/osaka/hours.md", "sites/osaka/parking.md", "pay.md", "2025/pay.md"]
-    assert telling_folders(names) == {names[0]: ["tokyo"], names[1]: ["osaka"], names[4]: ["2025"]}
+    assert telling_folders(dict.fromkeys(names, Held(address="", entries=1))) == {
+        names[0]: ["tokyo"],
+        names[1]: ["osaka"],
+        names[4]: ["2025"],
+    }

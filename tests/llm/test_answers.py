@@ -9,7 +9,7 @@ from konkyo.base.errors import Unavailable
 from konkyo.contract.erasure import ERASE
 from konkyo.contract.impact import Proposal
 from konkyo.contract.knowledge import File, Upload
-from konkyo.contract.operation import quietly
+from konkyo.contract.operation import LOCAL, quietly
 from konkyo.contract.replay import REPLAY, Replay
 from konkyo.pipeline.context import RESERVED_SECONDS
 from konkyo.replay.impact import assess
@@ -242,7 +242,7 @@ def test_a_live_replay_calls_again_and_blames_the_llm_but_an_impact_analysis_nev
     result = llm.call(REPLAY, Replay(trace_id=answer.trace_id, live=True))
     assert (result.layer, result.cause, len(provider.received)) == ("llm", "ModelNondeterminism", 4)
     upload = Upload(files=[File(name="more.txt", data=b"A laptop is replaced every 3 years.")])
-    assert assess(llm.engine, Proposal(knowledge=upload), None, quietly).examined == 1
+    assert assess(llm.engine, Proposal(knowledge=upload), LOCAL, quietly).examined == 1
     assert len(provider.received) == 4
 
 

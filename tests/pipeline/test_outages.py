@@ -20,10 +20,9 @@ from konkyo.base.errors import Unavailable
 from konkyo.contract.erasure import ERASE, PURGE, EraseOrder, PurgeOrder
 from konkyo.contract.jobs import GET_JOB, JobId
 from konkyo.contract.keys import CREATE_KEY, LIST_KEYS, KeyRequest
-from konkyo.contract.operation import Nothing
+from konkyo.contract.operation import LOCAL, Nothing
 from konkyo.contract.rules import LOAD_RULES
 from konkyo.service import jobs, upkeep
-from konkyo.service.core import LOCAL
 from konkyo.storage.local import blobs, open_store
 from tests.audit_support import service_over, write
 from tests.support import add, environment

@@ -7,10 +7,10 @@ from konkyo.base import clock
 from konkyo.base.errors import BadInput, Conflict, Forbidden, NotFound, Unauthenticated
 from konkyo.contract.asking import ASK
 from konkyo.contract.keys import CHANGE_KEY, CREATE_KEY, REVOKE_KEY, ROTATE_KEY
+from konkyo.contract.operation import LOCAL
 from konkyo.contract.proofs import RECEIPT
 from konkyo.contract.traces import GET_TRACE, LIST_TRACES
 from konkyo.pipeline.recording import Recording
-from konkyo.service.core import LOCAL
 from konkyo.service.keys import holder, people_behind
 
 

@@ -6,8 +6,7 @@ from dataclasses import dataclass
 from starlette.datastructures import Headers
 
 from konkyo.base.errors import Forbidden, Unauthenticated
-from konkyo.contract.operation import Caller
-from konkyo.service.core import LOCAL
+from konkyo.contract.operation import LOCAL, Caller
 from konkyo.service.keys import OWNER, has_keys, holder
 from konkyo.storage.protocols import Catalog
 

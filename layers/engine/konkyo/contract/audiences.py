@@ -54,6 +54,15 @@ class Reader(Model):
         groups = set(map(group_name, self.groups))
         return [self.everything or not audience or not groups.isdisjoint(audience) for audience in audiences]
 
+    def may_read_all(self, audiences: Iterable[Audience]) -> bool:
+        return all(self.may_read_each(audiences))
+
+    def limited_to(self, other: "Reader") -> "Reader":
+        """Someone who reads nothing that either of the two may not."""
+        if self.everything or other.everything:
+            return other if self.everything else self
+        return Reader(groups=tuple(sorted(set(map(group_name, self.groups)) & set(map(group_name, other.groups)))))
+
 
 ANYONE = Reader()
 AUDITOR = Reader(everything=True)
@@ -62,3 +71,12 @@ AUDITOR = Reader(everything=True)
 def within(narrow: Audience, wide: Audience) -> bool:
     """Whether all who are in the first audience are in the second."""
     return not wide or (bool(narrow) and set(narrow) <= set(wide))
+
+
+def narrowed(earlier: Audience, latest: Audience) -> Audience:
+    """Who may read earlier text. Opening a redacted edition must not open the one that it replaced."""
+    return tuple(sorted(set(earlier) & set(latest))) or latest or earlier
+
+
+def audiences_named(audiences: Iterable[Audience]) -> str:
+    return "; ".join(", ".join(audience) or "everyone" for audience in audiences) or "everyone"

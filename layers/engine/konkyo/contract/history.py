@@ -106,5 +106,11 @@ KNOWLEDGE_HISTORY = Operation(
 )
 DIFF_KNOWLEDGE = Operation("diff_knowledge", "GET", f"{_PATH}/diff", _READERS, DiffQuery, Diff, "Compare two versions")
 SHOW_SOURCE = Operation(
-    "show_source", "GET", f"{_PATH}/source", _READERS, SourceQuery, Source, "Read a passage with those around it"
+    "show_source",
+    "GET",
+    f"{_PATH}/source",
+    ("ask", *_READERS),
+    SourceQuery,
+    Source,
+    "Read a passage with those around it",
 )

@@ -7,6 +7,7 @@ from pydantic import Field, model_validator
 from konkyo.base import model
 from konkyo.base.model import Model, added
 from konkyo.base.text import counted
+from konkyo.contract.audiences import Audience, Groups
 from konkyo.contract.entries import Entry
 from konkyo.contract.fields import Day
 from konkyo.contract.operation import Nothing, Operation
@@ -33,6 +34,9 @@ class Upload(Model):
     skip_bad: bool = added(False, description="Whether to go on without the files that cannot be read, naming them.")
     valid_from: Day | None = Field(None, description="The first day in force of entries that state none.")
     valid_until: Day | None = Field(None, description="The last day in force of entries that state none.")
+    audience: Groups | None = added(None, description="Who may read entries that state none. If omitted, as before.")
+    applies_to: Groups | None = added(None, description="For whom they are the answer. If omitted, as before.")
+    owners: Groups | None = added(None, description="The groups whose editors review the questions near these files.")
     based_on: str | None = Field(
         None,
         pattern=r"^([0-9a-f]{64})?$",
@@ -73,6 +77,8 @@ class LoadedFile(Model):
     name: str
     entries: int
     older_reader: bool = added(False, description="An older reader read it. Load it again to have it read better.")
+    audiences: tuple[Audience, ...] = added((), description="Each that it has, if it is restricted. [] is everyone.")
+    owners: Audience = added(())
 
 
 class Holdings(Model):

@@ -37,6 +37,10 @@ class Caller(Model):
         return role in self.roles or "admin" in self.roles
 
 
+LOCAL = Caller(name="local", roles=frozenset({"admin"}))
+"""Whoever can open the store's files, or reach a server on loopback that has no key."""
+
+
 @dataclass(frozen=True, eq=False)
 class Operation(Generic[Q, R]):
     name: str

@@ -9,13 +9,14 @@ from konkyo.base.errors import BadInput, Conflict, NoText, NotFound
 from konkyo.base.version import __version__
 from konkyo.contract.entries import Entry
 from konkyo.contract.knowledge import Change, File, Upload
-from konkyo.contract.operation import Progress
+from konkyo.contract.operation import Caller, Progress
 from konkyo.ingest.readers import read_file, reader_edition, reading_of
 from konkyo.ingest.report import Report
 from konkyo.ingest.tables import refuse_all
 from konkyo.ingest.validity import with_dates
 from konkyo.knowledge.ids import clashes
 from konkyo.knowledge.likeness import alike, names_an_edition
+from konkyo.knowledge.restrictions import Restrictions, audience_note, with_latest_audiences
 from konkyo.knowledge.revisions import revised, without
 from konkyo.knowledge.versions import Document, Manifest, Origin, Origins, Shelf
 from konkyo.storage.contents import address
@@ -25,11 +26,16 @@ _REASONS_A_FILE = 5
 
 
 class Draft:
-    def __init__(self, shelf: Shelf, manifest: Manifest, origins: Origins) -> None:
+    def __init__(self, shelf: Shelf, manifest: Manifest, origins: Origins, editor: Caller) -> None:
+        """Files that are not wholly for the editor are set aside, and come through unchanged."""
         self._shelf = shelf
-        self.before = manifest.documents
-        self._documents = dict(manifest.documents)
-        self._origins = dict(origins.files)
+        self._restrictions = Restrictions(origins, editor)
+        shut = self._restrictions.shut
+        self._shut_documents = {name: held for name, held in manifest.documents.items() if name in shut}
+        self._shut_origins = {name: origin for name, origin in origins.files.items() if name in shut}
+        self.before = {name: held for name, held in manifest.documents.items() if name not in shut}
+        self._documents = dict(self.before)
+        self._origins = {name: origin for name, origin in origins.files.items() if name not in shut}
         self.unsaved: dict[str, Document] = {}
         self.remarks: list[str] = []
         self.reports: dict[str, Report] = {}
@@ -37,6 +43,7 @@ class Draft:
         self.reasons: list[str] = []
 
     def add(self, upload: Upload, progress: Progress) -> None:
+        self._restrictions.give_folders(upload)
         names = {origin.path: name for name, origin in self._origins.items() if origin.path}
         sent = {file.path for file in upload.files}
         for path, name in names.items():
@@ -62,7 +69,7 @@ class Draft:
                     problems += error.message.splitlines()
         if len(self._skipped) == len(upload.files):
             problems += self.reasons
-        if problems := problems or (clashes(self._documents, self._entries) if self.unsaved else []):
+        if problems := problems or (self._clashes() if self.unsaved else []):
             raise refuse_all(problems, MAX_PROBLEMS)
         if upload.based_on is not None:
             self._check_unchanged_since(upload.based_on)
@@ -81,24 +88,35 @@ class Draft:
             raise NotFound(f"No file or entry is loaded as {', '.join(sorted(unknown))}.")
 
     def manifest(self) -> Manifest:
-        return Manifest(documents=dict(sorted(self._documents.items())))
+        return Manifest(documents=dict(sorted((self._shut_documents | self._documents).items())))
 
     def origins(self, *, demo: bool) -> Origins:
-        return Origins(files=self._origins, demo=demo)
+        access = self._restrictions.access(self.before, self._documents)
+        return Origins(files=self._shut_origins | self._origins, demo=demo, access=access)
 
     def change(self) -> Change:
-        manifest = self.manifest()
+        documents = dict(sorted(self._documents.items()))
+        audiences = ((name, audience_note(self.before.get(name), documents[name])) for name in self.unsaved)
         return Change(
-            version=address(manifest),
-            added=[name for name in manifest.documents if name not in self.before],
-            replaced=[name for name, held in manifest.documents.items() if self.before.get(name, held) != held],
-            retired=[name for name in self.before if name not in manifest.documents],
+            version=address(self.manifest()),
+            added=[name for name in documents if name not in self.before],
+            replaced=[name for name, held in documents.items() if self.before.get(name, held) != held],
+            retired=[name for name in self.before if name not in documents],
             skipped=self._skipped,
-            entries=sum(held.entries for held in manifest.documents.values()),
+            entries=sum(held.entries for held in documents.values()),
             notes=self.remarks
+            + [f"{name}: {note}" for name, note in audiences if note]
             + [f"{name}: {note}" for name, report in self.reports.items() for note in report.notes()]
             + [f"{name}: {note}" for name, document in self.unsaved.items() for note in _notes(document)],
         )
+
+    def _clashes(self) -> list[str]:
+        """Ids are shared by all audiences, but the files of others go unnamed."""
+        if (problems := clashes(self._documents, self._entries)) or not self._shut_documents:
+            return problems
+        if clashes(self.manifest().documents, self._entries):
+            return ["An id in these files belongs to a file that is for others. Give yours a prefix of their own."]
+        return []
 
     def _skip(self, name: str, error: BadInput) -> None:
         """The reason may quote the file, and notes go into the audit log, so it is kept apart."""
@@ -134,12 +152,14 @@ class Draft:
         unchanged = known is not None and known.digest == content
         # A restart leaves a retired file's dates alone too, or the file would look changed and come back.
         first, last = _dates(upload, known if name in self._documents or (unchanged and not upload.restore) else None)
-        same = known and unchanged and (known.valid_from, known.valid_until) == (first, last)
+        regrouped = self._restrictions.give_file(name, file.path, content, upload)
+        same = known and unchanged and not regrouped and (known.valid_from, known.valid_until) == (first, last)
         if known and same and not self._reads_again(name, known, restore=upload.restore):
             self._origins[name] = known.model_copy(update={"path": file.path or known.path})
             return
         reading = reading_of(name, file.data)
-        entries = with_dates(name, reading.entries, first, last)
+        entries = self._restrictions.apply(name, reading.entries, upload, is_new=not unchanged)
+        entries = with_dates(name, entries, first, last)
         self.reports[name] = reading.report
         dated = name in self._documents and any(entry.valid_from for entry in entries)
         self._set(name, revised(self._document(name) if dated else None, entries))
@@ -164,12 +184,13 @@ class Draft:
         return f"{__version__} {self._documents[name].address if name in self._documents else ''}"
 
     def _set(self, name: str, document: Document) -> None:
+        document = with_latest_audiences(document)
         self._documents[name] = document.held(name)
         if self._documents[name] != self.before.get(name):
             self.unsaved[name] = document
 
     def _document(self, name: str) -> Document:
-        return self.unsaved.get(name) or self._shelf.document(self._documents[name])
+        return self.unsaved.get(name) or self._shelf.document(self._documents.get(name) or self._shut_documents[name])
 
     def _entries(self, name: str) -> list[Entry]:
         return self._document(name).entries

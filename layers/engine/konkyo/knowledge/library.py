@@ -2,20 +2,25 @@
 
 from konkyo.audit.register import Edition, Register
 from konkyo.contract.knowledge import DEMO_ENDS, Change, Upload
-from konkyo.contract.operation import Progress
+from konkyo.contract.operation import LOCAL, Caller, Progress
 from konkyo.knowledge.draft import Draft
 from konkyo.knowledge.indexes import Indexes
-from konkyo.knowledge.versions import Origins, Shelf
+from konkyo.knowledge.versions import Access, Origins, Shelf
 
 INDEXES_KEPT = 3
 """Questions in flight may still be reading the versions just before the current one."""
 
 
 class Library:
-    def __init__(self, shelf: Shelf, register: Register, indexes: Indexes) -> None:
+    def __init__(self, shelf: Shelf, register: Register, indexes: Indexes, editor: Caller = LOCAL) -> None:
         self._shelf = shelf
         self._register = register
         self._indexes = indexes
+        self._editor = editor
+
+    def of(self, editor: Caller) -> "Library":
+        """One that reaches only the files which this editor may read."""
+        return Library(self._shelf, self._register, self._indexes, editor)
 
     def add(self, upload: Upload, author: str, progress: Progress, *, demo: bool = False) -> Change:
         def attempt(edition: Edition | None) -> Change:
@@ -49,9 +54,8 @@ class Library:
         return version
 
     def _copy_of(self, edition: Edition | None) -> Draft:
-        return Draft(
-            self._shelf, self._shelf.manifest(edition.version if edition else ""), self._shelf.origins(edition)
-        )
+        manifest = self._shelf.manifest(edition.version if edition else "")
+        return Draft(self._shelf, manifest, self._shelf.origins(edition), self._editor)
 
     def _publish(self, edition: Edition | None, draft: Draft, author: str, progress: Progress, demo: bool) -> Change:
         change = draft.change()
@@ -76,5 +80,5 @@ def _with_reasons(change: Change, draft: Draft) -> Change:
     return change.model_copy(update={"problems": draft.reasons})
 
 
-def _places(origins: Origins) -> tuple[bool, dict[str, tuple[str, int]]]:
-    return origins.demo, {name: (origin.path, origin.reader) for name, origin in origins.files.items()}
+def _places(origins: Origins) -> tuple[bool, Access, dict[str, tuple[str, int]]]:
+    return origins.demo, origins.access, {name: (origin.path, origin.reader) for name, origin in origins.files.items()}

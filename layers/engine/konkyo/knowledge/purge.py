@@ -12,7 +12,7 @@ from konkyo.audit.register import Edition, Register
 from konkyo.base import clock
 from konkyo.base.errors import Gone
 from konkyo.base.model import Model
-from konkyo.contract.operation import Progress
+from konkyo.contract.operation import LOCAL, Progress
 from konkyo.knowledge.draft import Draft
 from konkyo.knowledge.indexes import Indexes
 from konkyo.knowledge.library import Library
@@ -68,7 +68,7 @@ class Purger:
             held = self._shelf.manifest(edition.version if edition else "").documents
             kept = {name: document for name, document in held.items() if document.address not in documents}
             if edition and kept != held:
-                draft = Draft(self._shelf, Manifest(documents=kept), self._shelf.origins(edition))
+                draft = Draft(self._shelf, Manifest(documents=kept), self._shelf.origins(edition), LOCAL)
                 change = draft.change().model_copy(update={"retired": sorted(held.keys() - kept), "published": True})
                 # The notes stay, so that `serve --knowledge` does not load the unchanged file again.
                 self._register.publish(edition, self._library.stage(draft, progress), author, change, edition.notes)

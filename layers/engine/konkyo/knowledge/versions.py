@@ -7,6 +7,7 @@ from typing import Literal
 from konkyo.audit.register import Edition
 from konkyo.base.errors import Gone, NotFound
 from konkyo.base.model import Model, added
+from konkyo.contract.audiences import Audience
 from konkyo.contract.entries import Entry
 from konkyo.storage.contents import Contents, address
 from konkyo.storage.protocols import Blobs
@@ -17,6 +18,8 @@ class Held(Model):
     entries: int
     whole: bool = False
     """Its one entry has the file's name for an id, so it need not be read to learn its ids."""
+    audiences: tuple[Audience, ...] = added(())
+    """Each that its entries have, if any of them is restricted."""
 
 
 class Superseded(Model):
@@ -36,7 +39,12 @@ class Document(Model):
 
     def held(self, name: str) -> Held:
         whole = len(self.entries) == 1 and self.entries[0].id == name
-        return Held(address=address(self), entries=len(self.entries), whole=whole)
+        audiences = tuple(sorted({entry.audience for entry in self.entries}))
+        return Held(address=address(self), entries=len(self.entries), whole=whole, audiences=audiences * any(audiences))
+
+    def with_only(self, entries: list[Entry]) -> "Document":
+        superseded = {entry.id: self.superseded[entry.id] for entry in entries if entry.id in self.superseded}
+        return self.model_copy(update={"entries": entries, "superseded": superseded})
 
 
 class Manifest(Model):
@@ -58,12 +66,36 @@ class Origin(Model):
     """The digest of each earlier revision that lies at another path, which a restart must not bring back."""
 
 
+Given = dict[str, Audience]
+"""Whichever of `audience`, `applies_to` and `owners` came with a load."""
+
+
+class Terms(Model):
+    own: Given = {}
+    """Given for this file alone."""
+    applied: Given = {}
+    """With those of its folders."""
+    settled: bool = False
+    """It has a label that looks like a restriction, and is for everyone all the same."""
+    loader: str = ""
+    """The editor who added it, unless that was someone who reads everything."""
+
+
+class Access(Model):
+    folders: dict[str, Given] = {}
+    """By path."""
+    files: dict[str, Terms] = {}
+    latest: dict[str, Held] = {}
+    """The last document of each restricted file, retired ones included."""
+
+
 class Origins(Model):
     """Where each file was loaded from. It is kept apart so that equal content has an equal version anywhere."""
 
     format: Literal[1] = 1
     files: dict[str, Origin] = {}
     demo: bool = False
+    access: Access = added(Access())
 
 
 class Shelf(Contents):

@@ -8,9 +8,10 @@ from pydantic import JsonValue
 
 from konkyo.base import clock
 from konkyo.base.errors import Gone, KonkyoError
+from konkyo.contract.audiences import Reader
 from konkyo.contract.decisions import Versions
 from konkyo.contract.impact import Affected, Impact, Outcome, Proposal
-from konkyo.contract.operation import Progress
+from konkyo.contract.operation import Caller, Progress
 from konkyo.pipeline.engine import Engine
 from konkyo.pipeline.recording import Recording
 from konkyo.pipeline.stages.receive import Reading
@@ -46,7 +47,7 @@ class Trial:
         later = sorted(day for day in self._turning if day > first)
         # Without the later days, a post-dated proposal would seem to change nothing.
         self.days = [first, *later[:-1][: MAX_LATER_DAYS - 1], *later[-1:]]
-        self._settled: dict[tuple[str, date], Shift] = {}
+        self._settled: dict[tuple[str, Reader, date], Shift] = {}
 
     def shift(self, request: Request, asked_on: date) -> Shift | None:
         """The first of the days on which the two versions treat the request differently."""
@@ -56,7 +57,7 @@ class Trial:
             days.append(asked_on)
         shared: dict[str, JsonValue] = {}
         for day in days:
-            if (key := (input_hash(request.input), day)) not in self._settled:
+            if (key := (input_hash(request.input), request.reader, day)) not in self._settled:
                 outcomes = (self._outcome(request, day, each, shared) for each in (self._current, self._proposed))
                 self._settled[key] = Shift(day, *outcomes)
             if (shift := self._settled[key]).current.differs_from(shift.proposed):
@@ -73,11 +74,11 @@ class Trial:
         return done.outcome
 
 
-def assess(engine: Engine, proposal: Proposal, sees_only: str | None, progress: Progress) -> Impact:
-    """With `sees_only`, the changes for other callers are counted and not listed."""
+def assess(engine: Engine, proposal: Proposal, editor: Caller, progress: Progress) -> Impact:
+    """Without the role audit, others' changes are only counted, and no rerun reads what the editor may not."""
     deadline = time.monotonic() + MAX_SECONDS
     with scratch_engine(engine, models=proposal.knowledge is not None) as scratch:
-        staged = stage(scratch, proposal, progress)
+        staged = stage(scratch, proposal, editor, progress)
         trial = Trial(scratch, staged, proposal.as_of)
         changes: list[Affected] = []
         examined = changed = skipped = size = 0
@@ -91,7 +92,7 @@ def assess(engine: Engine, proposal: Proposal, sees_only: str | None, progress: 
             if (recording := _opened(stored)) is None:
                 skipped += 1
                 continue
-            request = request_of(recording)
+            request = request_of(recording, Reader.of(editor))
             try:
                 shift = trial.shift(request, need(recording.exchange().reply).time.date())
             except Gone:
@@ -99,7 +100,7 @@ def assess(engine: Engine, proposal: Proposal, sees_only: str | None, progress: 
                 continue
             examined += 1
             changed += shift is not None
-            if shift and sees_only in (None, recording.caller):
+            if shift and (editor.may("audit") or editor.name == recording.caller):
                 changes.append(_affected(recording, shift))
                 size += len(changes[-1].model_dump_json().encode())
     return Impact(

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from konkyo.contract.entries import Entry
 from konkyo.contract.impact import Proposal
 from konkyo.contract.knowledge import Upload
-from konkyo.contract.operation import Progress
+from konkyo.contract.operation import Caller, Progress
 from konkyo.contract.rule_definition import Rule
 from konkyo.contract.rules import RuleChange
 from konkyo.pipeline.engine import Engine
@@ -22,17 +22,17 @@ class Staged(NamedTuple):
     """The days on which a part of it starts or stops counting."""
 
 
-def stage(scratch: Engine, proposal: Proposal, progress: Progress) -> dict[str, Staged]:
+def stage(scratch: Engine, proposal: Proposal, editor: Caller, progress: Progress) -> dict[str, Staged]:
     """By the name under which a run pins each version."""
     staged = {"rules": _rules(scratch, proposal.rules)} if proposal.rules else {}
     if proposal.knowledge:
-        staged["knowledge"] = _knowledge(scratch, proposal.knowledge, progress)
+        staged["knowledge"] = _knowledge(scratch, proposal.knowledge, editor, progress)
     return staged
 
 
-def _knowledge(scratch: Engine, upload: Upload, progress: Progress) -> Staged:
+def _knowledge(scratch: Engine, upload: Upload, editor: Caller, progress: Progress) -> Staged:
     edition = scratch.register("knowledge").current()
-    draft = scratch.library.draft(edition, upload, progress)
+    draft = scratch.library.of(editor).draft(edition, upload, progress)
     entries = (entry for document in draft.unsaved.values() for entry in document.entries)
     return Staged(edition.version if edition else "", scratch.library.stage(draft, progress), _turning_days(entries))
 

@@ -10,6 +10,7 @@ from konkyo.answers.sources import Sources
 from konkyo.base.errors import Gone, KonkyoError, PastDeadline, Unavailable, error_for
 from konkyo.base.model import Model
 from konkyo.contract.asking import Question
+from konkyo.contract.audiences import AUDITOR, Reader
 from konkyo.contract.decisions import Versions
 from konkyo.contract.evaluating import Verdict
 from konkyo.contract.impact import Outcome
@@ -106,8 +107,8 @@ def outcome_of(reply: Reply) -> Outcome:
     return Outcome(decision=reply.decision.decision_type, response=reply.generated_response)
 
 
-def request_of(recording: Recording) -> Request:
-    reader = recording.working().reader
+def request_of(recording: Recording, limit: Reader = AUDITOR) -> Request:
+    reader = recording.working().reader.limited_to(limit)
     return Request(
         trace_id=recording.record.id,
         caller=recording.caller,

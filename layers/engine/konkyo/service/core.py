@@ -2,17 +2,22 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 from importlib import import_module
 from pathlib import Path
 from pkgutil import iter_modules
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from konkyo.contract.operation import Caller, Operation, Progress, Q, R, quietly
+from konkyo.contract.audiences import Reader
+from konkyo.contract.operation import LOCAL, Caller, Operation, Progress, Q, R, quietly
+from konkyo.knowledge.reach import ReadersShelf
+from konkyo.knowledge.versions import Access
 from konkyo.pipeline.engine import Engine
 from konkyo.pipeline.runner import Runner, Watcher
+from konkyo.rules.ledger import Ledger
 
-LOCAL = Caller(name="local", roles=frozenset({"admin"}))
-"""Whoever can open the store's files, or reach a server on loopback that has no key."""
+if TYPE_CHECKING:
+    from konkyo.knowledge.library import Library
 
 
 @dataclass(frozen=True)
@@ -32,6 +37,28 @@ class Call:
     def sees_only(self) -> str | None:
         """The caller whose traces may be read; None for everyone's."""
         return None if self.caller.may("audit") else self.caller.name
+
+    @property
+    def reader(self) -> Reader:
+        return Reader.of(self.caller)
+
+    @cached_property
+    def access(self) -> Access:
+        return self.engine.shelf.origins(self.engine.register("knowledge").current()).access
+
+    @cached_property
+    def shelf(self) -> ReadersShelf:
+        """The documents that the caller may read."""
+        return ReadersShelf(self.engine.store.blobs, self.access, self.reader)
+
+    @property
+    def library(self) -> "Library":
+        """The documents that the caller may change."""
+        return self.engine.library.of(self.caller)
+
+    def ledger(self) -> Ledger:
+        """The rules that the caller may read."""
+        return self.engine.rulebook.ledger()
 
 
 Handler = Callable[[Call, Q], R]

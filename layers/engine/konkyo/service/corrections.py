@@ -58,7 +58,7 @@ def propose(call: Call, query: contract.ProposalQuery) -> contract.Proposals:
     proposals = []
     for each in sorted(found, key=lambda each: -len(each.trace_ids))[:MAX_PROPOSALS]:
         rule = each.compiled.rule
-        impact = assess(engine, Proposal(rules=RuleChange(rules=[rule])), call.sees_only, call.progress)
+        impact = assess(engine, Proposal(rules=RuleChange(rules=[rule])), call.caller, call.progress)
         proposals.append(
             contract.ProposedRule(
                 rule=rule,

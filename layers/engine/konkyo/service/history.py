@@ -6,7 +6,7 @@ from typing import Literal
 
 from konkyo.audit.checks import open_parts
 from konkyo.audit.register import Edition
-from konkyo.base.errors import NotFound
+from konkyo.base.errors import Forbidden, NotFound
 from konkyo.contract.history import (
     DIFF_KNOWLEDGE,
     KNOWLEDGE_HISTORY,
@@ -37,11 +37,11 @@ def preview(call: Call, upload: Upload) -> Preview:
     from konkyo.knowledge.differences import differences
 
     edition = call.engine.register("knowledge").current()
-    draft = call.engine.library.draft(edition, upload, call.progress)
+    draft = call.library.draft(edition, upload, call.progress)
     files, room = [], PAGE_CHARS
     for done, (name, document) in enumerate(draft.unsaved.items()):
         call.progress("Cutting passages", done, len(draft.unsaved))
-        found = differences(_document(call.engine, draft.before.get(name)), document)
+        found = differences(_document(call, draft.before.get(name)), document)
         shown, more = page(found, room // (len(draft.unsaved) - done))
         room -= sum(len(each.model_dump_json()) for each in shown)
         count = sum(len(split(entry)) for entry in document.entries)
@@ -62,7 +62,7 @@ def preview(call: Call, upload: Upload) -> Preview:
 
 @handles(KNOWLEDGE_HISTORY)
 def history(call: Call, query: HistoryQuery) -> History:
-    releases = (_release(call.engine, edition) for edition in _editions(call.engine, query.before))
+    releases = filter(None, (_release(call, edition) for edition in _editions(call.engine, query.before)))
     shown, _ = page(islice(releases, query.limit))
     return History(versions=shown, next=shown[-1].number if shown and shown[-1].number > 1 else None)
 
@@ -74,7 +74,7 @@ def diff(call: Call, query: DiffQuery) -> Diff:
     engine = call.engine
     new = resolve(engine, query.new)
     old = resolve(engine, query.old or _number_before(engine, query.new))
-    before, after = (engine.shelf.manifest(version).documents for version in (old, new))
+    before, after = (call.shelf.manifest(version).documents for version in (old, new))
     files = [
         ChangedFile(name=name, status=_status(before.get(name), after.get(name)))
         for name in sorted(before.keys() | after.keys())
@@ -84,7 +84,7 @@ def diff(call: Call, query: DiffQuery) -> Diff:
         return Diff(old=old, new=new, files=files, differences=[], next=None)
     if query.file not in before and query.file not in after:
         raise NotFound(f"Neither version holds a file named {query.file}.")
-    found = differences(_document(engine, before.get(query.file)), _document(engine, after.get(query.file)))
+    found = differences(_document(call, before.get(query.file)), _document(call, after.get(query.file)))
     shown, more = page(islice(found, query.start, None))
     return Diff(old=old, new=new, files=files, differences=shown, next=query.start + len(shown) if more else None)
 
@@ -94,12 +94,14 @@ def source(call: Call, query: SourceQuery) -> Source:
     from konkyo.ingest.passages import split
     from konkyo.knowledge.ids import owner_of
 
+    if query.version and len(query.version) < 64 and not (call.caller.may("edit") or call.caller.may("audit")):
+        raise Forbidden("Going through earlier versions needs the role edit or audit. Give the one that a reply pins.")
     version = resolve(call.engine, query.version)
-    documents = call.engine.shelf.manifest(version).documents
+    documents = call.shelf.manifest(version).documents
     wanted = (query.id, owner_of(query.id))
     candidates = (name for name, held in documents.items() if name in wanted or not held.whole)
     for name in sorted(candidates, key=lambda name: not query.id.startswith(name)):
-        entries = call.engine.shelf.document(documents[name]).entries
+        entries = call.shelf.document(documents[name]).entries
         for index in (index for index, entry in enumerate(entries) if entry.id in wanted):
             passages = split(entries[index])
             ids = [passage.id for passage in passages]
@@ -116,8 +118,8 @@ def source(call: Call, query: SourceQuery) -> Source:
     raise NotFound(f"This version of the knowledge has no passage {query.id}.")
 
 
-def _document(engine: Engine, held: Held | None) -> Document | None:
-    return engine.shelf.document(held) if held else None
+def _document(call: Call, held: Held | None) -> Document | None:
+    return call.shelf.document(held) if held else None
 
 
 def _status(before: Held | None, after: Held | None) -> Literal["added", "replaced", "retired"]:
@@ -136,10 +138,25 @@ def _number_before(engine: Engine, wanted: str | None) -> str:
     return str(next((edition.number - 1 for edition in _editions(engine) if wanted in (None, edition.version)), 0))
 
 
-def _release(engine: Engine, edition: Edition) -> Release:
-    stored = engine.store.log.find(edition.record_id)
+def _release(call: Call, edition: Edition) -> Release | None:
+    """None if it changed nothing that the caller may read."""
+    stored = call.engine.store.log.find(edition.record_id)
     if not stored or not stored.payload:
         raise NotFound(f"The record of version {edition.number} is missing. Run `konkyo audit verify`.")
     change = Change.model_validate_json(open_parts(stored)["change"])
-    fields = change.model_dump(exclude={"published", "notes", "skipped"})
-    return Release(number=edition.number, time=edition.time, author=stored.payload.caller, **fields)
+    earlier = call.engine.register("knowledge").edition(edition.number - 1)
+    before, after = (call.shelf.manifest(each.version if each else "").documents for each in (earlier, edition))
+    names = {
+        status: [name for name in getattr(change, status) if before.get(name) != after.get(name)]
+        for status in ("added", "replaced", "retired")
+    }
+    if (change.added or change.replaced or change.retired) and not any(names.values()):
+        return None
+    return Release(
+        number=edition.number,
+        version=edition.version,
+        time=edition.time,
+        author=stored.payload.caller,
+        entries=sum(held.entries for held in after.values()),
+        **names,
+    )

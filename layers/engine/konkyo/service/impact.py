@@ -7,4 +7,4 @@ from konkyo.service.core import Call, handles
 
 @handles(IMPACT)
 def impact(call: Call, proposal: Proposal) -> Impact:
-    return assess(call.engine, proposal, call.sees_only, call.progress)
+    return assess(call.engine, proposal, call.caller, call.progress)

@@ -17,8 +17,8 @@ from konkyo.base.model import Model
 from konkyo.base.text import fold
 from konkyo.contract import keys as contract
 from konkyo.contract.keys import Key, KeyChange, KeyId, KeyRequest, Keys, NewKey, Rotation
-from konkyo.contract.operation import Caller, Nothing
-from konkyo.service.core import LOCAL, Call, handles
+from konkyo.contract.operation import LOCAL, Caller, Nothing
+from konkyo.service.core import Call, handles
 from konkyo.storage.protocols import Catalog, Item
 
 SPACE = "keys"

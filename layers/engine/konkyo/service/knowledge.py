@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import TypeVar
 
-from konkyo.base.errors import NotFound
+from konkyo.base.errors import Forbidden, NotFound
 from konkyo.base.model import Model
 from konkyo.contract.knowledge import (
     ADD_KNOWLEDGE,
@@ -20,6 +20,7 @@ from konkyo.contract.knowledge import (
 )
 from konkyo.contract.operation import Nothing
 from konkyo.ingest.readers import reader_edition
+from konkyo.knowledge.versions import Terms
 from konkyo.pipeline.engine import Engine
 from konkyo.service.core import Call, handles
 
@@ -31,23 +32,34 @@ PAGE_CHARS = 1_000_000
 
 @handles(ADD_KNOWLEDGE)
 def add(call: Call, upload: Upload) -> Change:
-    return call.engine.library.add(upload, call.caller.name, call.progress)
+    return call.library.add(upload, call.caller.name, call.progress)
 
 
 @handles(RETIRE_KNOWLEDGE)
 def retire(call: Call, retirement: Retirement) -> Change:
-    return call.engine.library.retire(retirement.names, call.caller.name, call.progress)
+    version = call.engine.register("knowledge").version()
+    seen = call.shelf.manifest(version).documents
+    if shared := [name for name in retirement.names if name in seen and not call.shelf.is_whole(version, name)]:
+        raise Forbidden(f"Part of {', '.join(shared)} is for others. Only someone who reads all of it can change it.")
+    return call.library.retire(retirement.names, call.caller.name, call.progress)
 
 
 @handles(LIST_KNOWLEDGE)
 def holdings(call: Call, _: Nothing) -> Holdings:
     edition = call.engine.register("knowledge").current()
     version = edition.version if edition else ""
-    documents = call.engine.shelf.manifest(version).documents
+    documents = call.shelf.manifest(version).documents
     origins = call.engine.shelf.origins(edition)
     older = {name for name, origin in origins.files.items() if origin.reader < reader_edition(name)}
     files = [
-        LoadedFile(name=name, entries=held.entries, older_reader=name in older) for name, held in documents.items()
+        LoadedFile(
+            name=name,
+            entries=held.entries,
+            older_reader=name in older,
+            audiences=held.audiences,
+            owners=origins.access.files.get(name, Terms()).applied.get("owners", ()),
+        )
+        for name, held in documents.items()
     ]
     return Holdings(version=version, demo=origins.demo, files=files)
 
@@ -55,7 +67,7 @@ def holdings(call: Call, _: Nothing) -> Holdings:
 @handles(EXPORT_KNOWLEDGE)
 def export(call: Call, query: ExportQuery) -> ExportPage:
     version = resolve(call.engine, query.version)
-    entries, more = page(call.engine.shelf.entries(version, query.start))
+    entries, more = page(call.shelf.entries(version, query.start))
     return ExportPage(version=version, entries=entries, next=query.start + len(entries) if more else None)
 
 

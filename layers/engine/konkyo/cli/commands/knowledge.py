@@ -1,5 +1,6 @@
 """konkyo knowledge"""
 
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -14,6 +15,8 @@ if TYPE_CHECKING:
     from konkyo.contract.operation import Backend
 
 app = typer.Typer(name="knowledge", help="Load, list, retire, compare and export documents.", no_args_is_help=True)
+
+GroupsOption = partial(typer.Option, metavar="GROUP")
 
 
 def upload_of(paths: list[Path], **options: object) -> "Upload":
@@ -46,6 +49,9 @@ def add(
     show: Annotated[int, typer.Option(min=0, help="With --validate-only: how many passages of each file.")] = 10,
     valid_from: Annotated[str, typer.Option(metavar="DAY", help="The first day of entries that state none.")] = "",
     valid_until: Annotated[str, typer.Option(metavar="DAY", help="The last day of entries that state none.")] = "",
+    audience: Annotated[list[str] | None, GroupsOption(help="Who may read entries that state none.")] = None,
+    applies_to: Annotated[list[str] | None, GroupsOption(help="For whom they are the answer.")] = None,
+    owner: Annotated[list[str] | None, GroupsOption(help="Whose editors review the questions near them.")] = None,
     skip_bad: Annotated[bool, typer.Option("--skip-bad", help="Go on without the files that cannot be read.")] = False,
     as_json: AsJson = False,
 ) -> None:
@@ -55,7 +61,10 @@ def add(
     from konkyo.contract.history import PREVIEW_KNOWLEDGE
 
     days = {"valid_from": valid_from, "valid_until": valid_until}
-    options = {field: parse_date(day) for field, day in days.items() if day} | {"skip_bad": skip_bad}
+    options: dict[str, object] = {field: parse_date(day) for field, day in days.items() if day}
+    options["skip_bad"] = skip_bad
+    groups = {"audience": audience, "applies_to": applies_to, "owners": owner}
+    options |= {field: ",".join(names).split(",") for field, names in groups.items() if names}
     with target.for_loading(validate_only) as konkyo:
         if not validate_only:
             change = load(konkyo, paths, **options)
@@ -106,6 +115,7 @@ def retire(
 @targeted
 def list_files(target: Target, as_json: AsJson = False) -> None:
     """List the loaded files."""
+    from konkyo.contract.audiences import audiences_named
     from konkyo.contract.knowledge import LIST_KNOWLEDGE
     from konkyo.contract.operation import Nothing
 
@@ -113,7 +123,8 @@ def list_files(target: Target, as_json: AsJson = False) -> None:
         holdings = konkyo.call(LIST_KNOWLEDGE, Nothing())
     if as_json:
         return say_json(holdings)
-    say_table(("FILE", "ENTRIES"), ((file.name, file.entries) for file in holdings.files))
+    rows = ((file.name, file.entries, audiences_named(file.audiences)) for file in holdings.files)
+    say_table(("FILE", "ENTRIES", "AUDIENCE"), rows)
     if older := [file.name for file in holdings.files if file.older_reader]:
         say(f"An older reader read {', '.join(older)}. Load them again to have them read better.")
     return say(f"Version {holdings.version or 'none'}{' (demo)' if holdings.demo else ''}")
