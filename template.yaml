@@ -596,7 +596,16 @@ Resources:
     Type: AWS::Serverless::Function
     Properties:
       Handler: end.handler
-      Policies: [!Ref CarryState, !Ref ReadLog, !Ref AppendToLog]
+      Policies:
+        - !Ref CarryState
+        - !Ref ReadCatalog
+        - !Ref ReadLog
+        - !Ref AppendToLog
+        - Statement:
+            - Effect: Allow
+              Action: [dynamodb:PartiQLInsert, dynamodb:PartiQLUpdate]
+              Resource: !GetAtt CatalogTable.Arn
+              Condition: {"ForAllValues:StringEquals": {"dynamodb:LeadingKeys": [totals]}}
 
   Pipeline:
     Type: AWS::Serverless::StateMachine

@@ -28,7 +28,7 @@ RELEASE = {
 
 @pytest.mark.parametrize("compiled", [each.compiled for each in SHIPPED], ids=lambda each: each.rule.id)
 def test_real_clauses_and_pack_rules_give_their_examples_verdicts(compiled):
-    assert len(compiled.rule.examples) >= 2
+    assert compiled.declared or len(compiled.rule.examples) >= 2
     assert [*failures(compiled, TODAY), *check_bands(compiled)] == []
 
 

@@ -231,7 +231,7 @@ def lessened(value):
 def test_taking_a_fact_away_never_turns_another_verdict_into_allow(rules, data):
     def allowed(facts):
         found = InScope(rules).decide(facts_of(facts, TODAY))
-        assert found == "".join(each.decide(facts_of(facts, TODAY)) for each in rules)
+        assert found == tuple(each.decide(facts_of(facts, TODAY)) for each in rules)
         return combine(found)[0] == "ALLOW"
 
     for more in (data, *lessened(data)):

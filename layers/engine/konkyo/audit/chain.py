@@ -78,7 +78,7 @@ class Chain:
                 return
             if any(self._stale(item) for event in events for item in event.items):
                 raise Stale(CHANGED)
-            _pause(attempt)
+            pause(attempt)
         raise Unavailable(BUSY)
 
     def _lead(self) -> None:
@@ -107,7 +107,7 @@ class Chain:
             for attempt in range(ATTEMPTS):
                 if self._attempt([waiting]) or self._refused(waiting):
                     break
-                _pause(attempt)
+                pause(attempt)
             else:
                 raise Unavailable(BUSY)
 
@@ -151,5 +151,5 @@ class Chain:
         return (stored.revision if stored else 0) != item.revision - 1
 
 
-def _pause(attempt: int) -> None:
-    time.sleep(random.uniform(0, min(MAX_PAUSE_SECONDS, 0.001 * 2**attempt)))
+def pause(attempt: int) -> None:
+    time.sleep(random.uniform(0, min(MAX_PAUSE_SECONDS, 0.001 * 2 ** min(attempt, 10))))

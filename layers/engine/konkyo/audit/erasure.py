@@ -1,11 +1,13 @@
 """Erasing text. The records stay, and a new record names them, so that a missing payload is otherwise tampering."""
 
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
 from typing import Protocol, runtime_checkable
 
-from konkyo.audit.chain import Chain, Event
+from konkyo.audit.chain import Chain, Event, Stale
+from konkyo.audit.totals import Books
 from konkyo.base import clock
 from konkyo.contract.erasure import ERASURE, Erasure, Ground
 from konkyo.contract.models import CALL_TYPES
@@ -14,6 +16,8 @@ from konkyo.storage.protocols import MAX_ERASES, Item, Store, Stored
 
 ERASABLE = (*TRACE_TYPES, *CALL_TYPES, "correction", "mark", "translation")
 """The others record changes to knowledge, rules, policy and keys, and hold no question."""
+MAX_TOTALS_ROWS = 15
+"""Once this many are to change, a record erases no further trace, so that it fits any back end's transaction."""
 
 
 @runtime_checkable
@@ -43,21 +47,29 @@ class Eraser:
         self._store.log.scrub()
         return count
 
-    def record(self, ids: Sequence[str] = (), documents: Sequence[str] = ()) -> None:
+    def record(self, ids: Sequence[str] = (), documents: Sequence[str] = (), items: Sequence[Item] = ()) -> None:
         erasure = Erasure(ground=self._ground, ids=list(ids), documents=list(documents))
         # The id ends in the ground, so that an erased payload can say why without another read.
         record_id = f"{clock.new_id()}-{self._ground}"
         parts = {ERASURE: erasure.model_dump_json().encode()}
-        self._chain.append(Event(ERASURE, self._author, parts, id=record_id, erases=ids))
+        self._chain.append(Event(ERASURE, self._author, parts, id=record_id, items=items, erases=ids))
 
     def _attached(self, ids: Iterable[str]) -> list[str]:
         return [record_id for trace_id in ids for record_id in attached(self._store, trace_id)]
 
     def _write(self, ids: Iterable[str]) -> int:
-        due = [record_id for record_id in dict.fromkeys(ids) if holds_text(self._store.log.find(record_id))]
-        for start in range(0, len(due), MAX_ERASES):
-            self.record(due[start : start + MAX_ERASES])
-        return len(due)
+        due = [stored for stored in map(self._store.log.find, dict.fromkeys(ids)) if stored and holds_text(stored)]
+        done = 0
+        while done < len(due):
+            books, some = Books(self._store.catalog), []
+            for stored in due[done : done + MAX_ERASES]:
+                if len(books.changed) < MAX_TOTALS_ROWS:
+                    books.erase(stored)
+                    some.append(stored.record.id)
+            with suppress(Stale):
+                self.record(some, items=books.items())
+                done += len(some)
+        return done
 
 
 def holds_text(stored: Stored | None) -> bool:

@@ -6,8 +6,9 @@ from pydantic import Field
 from pydantic_core import to_json
 
 from konkyo.base import exact
-from konkyo.base.model import Model
+from konkyo.base.model import Model, added
 from konkyo.contract.decisions import Decided
+from konkyo.contract.delegates import OnBehalfOf
 from konkyo.contract.fields import Day
 from konkyo.contract.operation import Operation
 from konkyo.contract.rule_definition import Modality, Severity, Status, VerdictName
@@ -21,6 +22,7 @@ class Subject(Model):
     data: exact.Data = Field(description='The facts. Numbers are exact; {"$number": "0.10"} is a number too.')
     scope: Scope | None = Field(None, description="Such as {domain: hr}. A key that is left out limits nothing.")
     as_of: Day | None = Field(None, description="Use the rules in force on this day. The verdict is then advisory.")
+    on_behalf_of: OnBehalfOf | None = added(None)
 
     @property
     def text(self) -> str:
@@ -41,15 +43,25 @@ class RuleResult(Model):
     values: dict[str, str] | None = Field(description="The rule's named values and table outputs.")
 
 
+class Booking(Model):
+    """What a check did to the totals across claims."""
+
+    counted: bool = Field(description="It was allowed, is not advisory, and its caller has the role book.")
+    replaces: str | None = Field(description="The trace of the claim's last check.")
+    repeats: str | None = Field(description="The trace of an earlier row of its batch that has the same claim.")
+
+
 class Verdict(Decided):
     verdict: VerdictName
     may_proceed: bool
     error_allowed: bool = Field(description="It may proceed only because an outage hit rules that are reversible.")
-    advisory: bool = Field(description="It was asked as of a given day, so it is no leave to act now.")
+    advisory: bool = Field(description="No leave to act: it was asked as of a day, or its caller may not book it.")
     reason: str
     missing: tuple[str, ...] = Field(description="The facts, absent or mistyped, that would settle the verdict.")
     warnings: tuple[str, ...] = Field(description="The SHOULD rules that are broken, or could not be checked.")
     results: list[RuleResult] = Field(description="Every rule that applies or may apply, gravest first.")
+    unnamed: dict[str, str] = added({}, description="By fact, a value that no rule or declaration names.")
+    booking: Booking | None = added(None, description="Only where a rule in scope has totals.")
 
 
 EVALUATE = Operation(

@@ -4,13 +4,15 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import cast
 
+from konkyo.audit.totals import OBSERVATION, Claims, Earlier
 from konkyo.contract.decisions import Decided, Node, Relation
-from konkyo.contract.evaluating import Subject, Verdict
+from konkyo.contract.evaluating import Booking, Subject, Verdict
 from konkyo.pipeline.context import Context
 from konkyo.pipeline.state import Selection, State, need
 from konkyo.rules.judging import Judgements, Posed, PosedSubject, find, validate
 from konkyo.rules.reasons import forbidden, results_of, summary, warns
-from konkyo.rules.values import EXPLAINING_STEPS, clash
+from konkyo.rules.subjects import ReadSubject
+from konkyo.rules.values import EXPLAINING_STEPS, clash, facts_of
 from konkyo.rules.verdicts import Ruling, rule_on, tally
 
 RULES_DRAWN = 20
@@ -36,17 +38,20 @@ def invoke(state: State, context: Context) -> None:
         posed = PosedSubject(kind=subject.kind, data=subject.data, rules=rules)
         return context.observer.observe("judge", posed, Judgements, lambda: _consult(posed, context))
 
-    state.findings = find(context.in_scope, context.facts(), judge)
+    read = read_subject(state, context)
+    state.findings = find(read.scope, read.facts(), judge)
 
 
 def check(state: State, context: Context) -> None:
     """S8."""
-    state.validated = validate(context.in_scope, context.facts(), need(state.findings))
+    read = read_subject(state, context)
+    state.validated = validate(read.scope, read.facts(), need(state.findings))
 
 
 def merge(state: State, context: Context) -> None:
     """S9."""
-    state.tally = tally(context.in_scope, context.facts(EXPLAINING_STEPS), need(state.validated).marks)
+    read, found = read_subject(state, context), need(state.validated).marks
+    state.tally = tally(read.scope, read.facts(EXPLAINING_STEPS), found, read.unnamed, repeated=bool(read.repeats))
 
 
 def decide(state: State) -> None:
@@ -63,10 +68,11 @@ def links(state: State, context: Context) -> Iterator[tuple[Node, Relation, str]
     """S11: source → rule → fact → verdict."""
     if not state.tally or (need(state.selection).unused_scope and state.tally.verdict == "ALLOW"):
         return
-    facts, decisive = context.facts(), state.tally.decisive
-    found = zip(context.in_scope.rules, need(state.validated).marks, strict=True)
+    read = read_subject(state, context)
+    facts, decisive = read.facts(), state.tally.decisive
+    found = zip(read.scope.rules, need(state.validated).marks, strict=True)
     drawn = set()
-    for each in islice((rule for rule, mark in found if mark in decisive), RULES_DRAWN):
+    for each in islice((rule for rule, finding in found if finding in decisive), RULES_DRAWN):
         rule = Node(id=f"rule:{each.rule.id}", kind="rule", label=each.rule.id)
         if source := each.rule.source:
             yield Node(id=f"source:{source}", kind="source", label=str(source)), "contains", rule.id
@@ -81,23 +87,46 @@ def links(state: State, context: Context) -> Iterator[tuple[Node, Relation, str]
 
 def verdict(decided: Decided, state: State, context: Context) -> Verdict:
     """S12."""
-    ruling, results = need(state.ruling), []
+    ruling, results, unnamed, earlier = need(state.ruling), [], {}, None
     if refusal := state.refusal:
         results = [forbidden(refusal.rule_id, refusal.description)]
     elif state.validated:
-        results = results_of(context.in_scope, context.facts(EXPLAINING_STEPS), state.validated)
+        read = read_subject(state, context)
+        results = results_of(read.scope, read.facts(EXPLAINING_STEPS), state.validated)
+        unnamed, earlier = read.unnamed, read.earlier
     unused = state.selection.unused_scope if state.selection else ()
+    may_proceed = ruling.verdict == "ALLOW" or ruling.error_allowed
+    booking = earlier and Booking(
+        counted=may_proceed and earlier.books and bool(earlier.totals),
+        replaces=earlier.replaces if earlier.books else None,
+        repeats=earlier.repeats,
+    )
     return Verdict(
         **dict(decided),
         verdict=ruling.verdict,
-        may_proceed=ruling.verdict == "ALLOW" or ruling.error_allowed,
+        may_proceed=may_proceed,
         error_allowed=ruling.error_allowed,
-        advisory=state.request.input.as_of is not None,
-        reason=state.objection or summary(ruling.verdict, results, unused),
+        advisory=state.request.input.as_of is not None or bool(earlier and earlier.totals and not earlier.books),
+        reason=state.objection
+        or summary(ruling.verdict, results, unused, unnamed, earlier.repeats if earlier else None),
         missing=state.tally.missing if state.tally else (),
         warnings=tuple(result.rule_id for result in results if warns(result)),
         results=results,
+        unnamed=unnamed,
+        booking=booking,
     )
+
+
+def read_subject(state: State, context: Context) -> ReadSubject:
+    """From S7 on."""
+
+    def look(claims: Claims) -> Earlier:
+        return context.observer.observe(OBSERVATION, None, Earlier, lambda: context.earlier_claims(claims))
+
+    if context.read_subject is None:
+        facts = facts_of(cast(Subject, state.request.input).data, need(state.received).day)
+        context.read_subject = ReadSubject(context.in_scope, facts, look, need(state.frozen).versions.evaluator)
+    return context.read_subject
 
 
 def _consult(posed: PosedSubject, context: Context) -> Judgements:

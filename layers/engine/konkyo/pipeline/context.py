@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from typing import cast
 
 from konkyo.answers.sources import CALLS, Sources
+from konkyo.audit.totals import Books, Claims, Earlier
 from konkyo.base.errors import Unavailable
 from konkyo.base.model import Model
 from konkyo.contract.evaluating import Subject
@@ -14,7 +15,7 @@ from konkyo.pipeline.state import State, need
 from konkyo.policy.confidence import Policy
 from konkyo.policy.document import PolicyDocument
 from konkyo.rules.in_scope import InScope
-from konkyo.rules.values import MAX_STEPS, Facts, facts_of
+from konkyo.rules.subjects import ReadSubject
 from konkyo.sources.tools import calls
 from konkyo.sources.tools.outside import Outside
 
@@ -46,6 +47,8 @@ class Context:
         self.sources = cast(Sources, _Observed(self.observer, CALLS, self._ask_sources))
         self.reach = cast(calls.Reach, _Observed(self.observer, calls.CALLS, self._ask_outside))
         self._state = state
+        self.read_subject: ReadSubject | None = None
+        """Of a check. The stages that run in one process work it out once."""
 
     @property
     def policy(self) -> PolicyDocument:
@@ -56,9 +59,9 @@ class Context:
         index = self.engine.rules.open(need(self._state.frozen).versions.rules)
         return index.select(self._subject.scope, need(self._state.received).day)
 
-    def facts(self, steps: int = MAX_STEPS) -> Facts:
-        """The subject's facts, with a fresh allowance of work."""
-        return facts_of(self._subject.data, need(self._state.received).day, steps)
+    def earlier_claims(self, claims: Claims) -> Earlier:
+        books = self._state.request.books and not self._subject.as_of
+        return Books(self.engine.store.catalog).look(claims, books=books)
 
     @property
     def _subject(self) -> Subject:

@@ -37,6 +37,8 @@ class Request(Model):
     """Those of whoever is asking, sorted."""
     reads_all: bool = added(False)
     """No audience shuts them out."""
+    books: bool = added(False)
+    """The caller's allowed checks count towards totals."""
     marker: str | None = None
     """Set when the caller named the request, so that a repeat finds the first outcome."""
     deadline: float
@@ -110,7 +112,10 @@ class State(Model):
     genealogy: Genealogy | None = None
     reply: Reply | None = None
     released: bool | None = None
-    """False if another delivery of the same request was recorded first: its outcome is the one to give."""
+    """False if another delivery of the same request was recorded first: its outcome is the one to give.
+
+    Also if a check lost a race for a total. Nothing is then recorded, and it is run again.
+    """
 
 
 def need(value: T | None) -> T:

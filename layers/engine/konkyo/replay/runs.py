@@ -59,7 +59,8 @@ class Run:
     @property
     def pinned(self) -> Observations:
         """Even a live rerun keeps these: with others it would be another request."""
-        return {key: self.observations[key] for key in ("clock", "versions", "setup") if key in self.observations}
+        kept = ("clock", "versions", "setup", "totals")
+        return {key: self.observations[key] for key in kept if key in self.observations}
 
 
 class Conditions:

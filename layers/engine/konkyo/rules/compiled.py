@@ -5,13 +5,15 @@ from contextlib import contextmanager
 
 from konkyo.base.errors import BadInput
 from konkyo.contract.rule_definition import JUDGED, Kind, Rule
-from konkyo.rules import marks
-from konkyo.rules.expressions.compiler import Compiler
+from konkyo.rules.declarations import Declared
+from konkyo.rules.expressions.compiler import Compiler, Mention
 from konkyo.rules.expressions.logic import Truth, junction
 from konkyo.rules.expressions.nodes import Node, Run, named
+from konkyo.rules.findings import ADVISING, BINDING, NOT_APPLICABLE, Finding, Outcome
 from konkyo.rules.lookup import Grid
 from konkyo.rules.packs import functions
 from konkyo.rules.procedure import Machine
+from konkyo.rules.totals import Totalled
 from konkyo.rules.values import Facts, Unknown, doubt
 
 
@@ -35,47 +37,56 @@ class Compiled:
     def __init__(self, rule: Rule, revision: int = 0) -> None:
         self.rule = rule
         self.revision = revision
-        self.cased = str.upper if rule.binding else str.lower
+        self.findings = BINDING if rule.binding else ADVISING
         self.values: dict[str, Node] = {}
-        """Its named values and its table's outputs."""
+        """Its named values, its totals and its table's outputs."""
+        self.totals: list[Totalled] = []
         self._compiler = Compiler(functions(), self._named)
         self._pending: set[str] = set()
+        self._mentioned: dict[str, set[Mention]] = {}
+        with _place("declares"):
+            self.declared = Declared(rule.declares) if rule.declares else None
         with _place("table"):
             self.grid = Grid(rule.table) if rule.table else None
-        names = [*rule.let, *(rule.table.outputs if rule.table else ())]
+        names = [*rule.let, *rule.totals, *(rule.table.outputs if rule.table else ())]
         if len(set(names)) < len(names):
-            raise BadInput("let and the table's outputs give a name twice.")
+            raise BadInput("let, totals and the table's outputs give a name twice.")
         for name in names:
             self._named(name)
+        self.mentions = self._compiler.mentions
+        before = len(self.mentions)
         self.applies = self._condition("applies_when")
+        self.sorts_by = {each.fact for each in self.mentions[before:] if each.sorts}
+        """The facts whose text decides whether it applies."""
         self.body = self._body()
         self.exception = self._condition("exception")
         self.facts = self._compiler.facts
         """The facts that it reads, with the types that its expressions imply."""
         self.readers = self._compiler.readers
+        self.paired = self._compiler.paired
         self.complies: Run = self.body.run if self.body else lambda _: None
         """None for a rule that only a judge can settle."""
 
-    def decide(self, facts: Facts) -> str:
+    def decide(self, facts: Facts) -> Finding:
         applicable = self.applies.run(facts) if self.applies else True
-        return marks.NOT_APPLICABLE if applicable is False else self.settle(facts, applicable, self.complies(facts))
+        return NOT_APPLICABLE if applicable is False else self.settle(facts, applicable, self.complies(facts))
 
-    def settle(self, facts: Facts, applicable: Truth, complies: Truth | None) -> str:
-        """The mark of a rule that applies, or may."""
+    def settle(self, facts: Facts, applicable: Truth, complies: Truth | None) -> Finding:
+        """For a rule that applies, or may."""
         exempt = complies is True or (self.exception.run(facts) if self.exception else False)
         if applicable is not True:
-            mark = marks.MET_IF_APPLICABLE if exempt is True else marks.UNKNOWN
+            outcome = Outcome.MET_IF_APPLICABLE if exempt is True else Outcome.UNKNOWN
         elif exempt is True:
-            mark = marks.MET if complies is True else marks.EXCEPTED
+            outcome = Outcome.MET if complies is True else Outcome.EXCEPTED
         elif complies is None:
-            mark = marks.UNJUDGED
+            outcome = Outcome.UNJUDGED
         else:
-            mark = marks.BROKEN if complies is False and exempt is False else marks.UNKNOWN
-        return self.cased(mark)
+            outcome = Outcome.BROKEN if complies is False and exempt is False else Outcome.UNKNOWN
+        return self.findings[outcome]
 
-    def doubts(self, facts: Facts, mark: str) -> Unknown:
-        """What stands between an unsettled mark and a settled one."""
-        harmless = mark.upper() == marks.MET_IF_APPLICABLE
+    def doubts(self, facts: Facts, finding: Finding) -> Unknown:
+        """What stands between an unsettled finding and a settled one."""
+        harmless = finding.outcome is Outcome.MET_IF_APPLICABLE
         parts = (self.applies,) if harmless else (self.applies, self.body, self.exception)
         return doubt(part.run(facts) for part in parts if part)
 
@@ -95,30 +106,42 @@ class Compiled:
         return parts[0] if parts else _defined(list(self.values.values()))
 
     def _named(self, name: str) -> Node | None:
-        table = self.rule.table
-        if name not in self.rule.let and not (table and name in table.outputs):
+        rule, mentions = self.rule, self._compiler.mentions
+        if name not in rule.let and name not in rule.totals and not (rule.table and name in rule.table.outputs):
             return None
-        if name not in self.values:
-            if name in self._pending:
-                raise BadInput(f"{name} is defined in terms of itself.")
+        if name in self.values:
+            mentions += self._mentioned[name]
+        elif name in self._pending:
+            raise BadInput(f"{name} is defined in terms of itself.")
+        else:
             self._pending.add(name)
-            if table and self.grid and name in table.outputs:
-                with _place("table.inputs"):
-                    inputs = list(map(self._compiler.compile, table.inputs, self.grid.kinds))
-                self.values[name] = self.grid.output(table.outputs.index(name), inputs)
-            else:
-                with _place(f"let.{name}"):
-                    self.values[name] = self._compiler.compile(self.rule.let[name])
+            before = len(mentions)
+            self.values[name] = self._define(name)
+            self._mentioned[name] = set(mentions[before:])
         return named(name, self.values[name])
 
+    def _define(self, name: str) -> Node:
+        rule, compiler = self.rule, self._compiler
+        if rule.table and self.grid and name in rule.table.outputs:
+            with _place("table.inputs"):
+                inputs = list(map(compiler.compile, rule.table.inputs, self.grid.kinds, self.grid.texts()))
+            return self.grid.output(rule.table.outputs.index(name), inputs)
+        if name in rule.totals:
+            with _place(f"totals.{name}"):
+                self.totals.append(Totalled(rule.id, name, rule.totals[name], compiler))
+            return self.totals[-1].node()
+        with _place(f"let.{name}"):
+            return compiler.compile(rule.let[name])
 
-def kinds_of_facts(rules: Iterable[Compiled]) -> dict[str, Kind | None]:
-    """Each fact that they read, with its type where they imply just one."""
+
+def kinds_of_facts(rules: Iterable[Compiled], declarations: Iterable[Declared] = ()) -> dict[str, Kind | None]:
+    """Each fact that they read, with its type where they imply just one, or else where one is declared."""
     kinds: dict[str, set[Kind]] = {}
     for rule in rules:
         for name, implied in rule.facts.items():
             kinds.setdefault(name, set()).update(implied)
-    return {name: each.pop() if len(each) == 1 else None for name, each in kinds.items()}
+    declared = {each.fact: each.kind for each in declarations if each.kind}
+    return {name: each.pop() if len(each) == 1 else declared.get(name) for name, each in kinds.items()}
 
 
 def _defined(values: list[Node]) -> Node:

@@ -1,11 +1,14 @@
 """Corrections in the log. One refers to its trace, copies none of its text, and is erased with it."""
 
 from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
 from typing import Literal
 
-from konkyo.audit.chain import Chain, Event
+from konkyo.audit.chain import Chain, Event, Stale
 from konkyo.audit.checks import open_parts
 from konkyo.audit.erasure import attach
+from konkyo.audit.totals import Books
 from konkyo.base import clock
 from konkyo.base.errors import BadInput, Gone
 from konkyo.base.model import Model
@@ -39,7 +42,8 @@ def correct(store: Store, chain: Chain, given: NewCorrection, verdict: Verdict, 
     results = verdict.results
     if given.rule_id and all(result.rule_id != given.rule_id for result in results):
         raise BadInput(f"{given.rule_id} had no part in that verdict.")
-    if given.verdict == verdict.verdict and not any(of_trace(store, given.trace_id)):
+    last = next(of_trace(store, given.trace_id), None)
+    if given.verdict == verdict.verdict and not last:
         raise BadInput(f"The verdict is {verdict.verdict} already.")
     deciding = [result.rule_id for result in results if result.verdict == verdict.verdict][:MAX_RULES]
     note = Note(
@@ -50,12 +54,29 @@ def correct(store: Store, chain: Chain, given: NewCorrection, verdict: Verdict, 
         rule_ids=(given.rule_id,) if given.rule_id else tuple(deciding),
     )
     record_id, written = clock.new_id(), _Written(**dict(note), reason=given.reason)
+    if (
+        last
+        and last.by == caller.name
+        and all(getattr(last, name) == value for name, value in written if name != "format")
+    ):
+        return last
     item = Item(SPACE, f"{given.trace_id}/{record_id}", note.model_dump_json())
     event = Event(TYPE, caller.name, {TYPE: written.model_dump_json().encode()}, id=record_id, items=[item])
-    attach(store, chain, given.trace_id, event)
+    _append(store, chain, note, event)
     if (correction := _read(store.log.find(record_id))) is None:
         raise Gone(f"The text of {given.trace_id} was erased.")
     return correction
+
+
+def _append(store: Store, chain: Chain, note: Note, event: Event) -> None:
+    """A claim counts towards its totals for as long as the verdict that stands is ALLOW."""
+    while True:
+        books = Books(store.catalog)
+        if note.overrides and (trace := store.log.find(note.trace_id)):
+            books.recount(trace, counted=note.verdict == "ALLOW")
+        with suppress(Stale):
+            attach(store, chain, note.trace_id, replace(event, items=[*event.items, *books.items()]))
+            return
 
 
 def recent(store: Store, caller: str | None = None, before: str | None = None) -> Iterator[Correction]:

@@ -44,7 +44,7 @@ class Table(Model):
     rows: list[list[str | int | float | bool]]
 
 
-class Case(Model):
+class DraftedExample(Model):
     facts: str
     verdict: Literal["ALLOW", "DENY", "NOT_APPLICABLE"]
 
@@ -55,7 +55,7 @@ class Proposal(Model):
     expression: str
     exception: str
     table: Table | None
-    examples: list[Case]
+    examples: list[DraftedExample]
 
 
 class Attempt(Called):

@@ -1,22 +1,24 @@
 """Trying one rule on its own: on a case that someone types, or on its examples."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from datetime import date
 from typing import Any
 
 from konkyo.contract.evaluating import RuleResult
 from konkyo.contract.rules import FailedExample
-from konkyo.rules import marks
 from konkyo.rules.compiled import Compiled
+from konkyo.rules.findings import NOT_APPLICABLE
+from konkyo.rules.in_scope import InScope
 from konkyo.rules.reasons import result_of
-from konkyo.rules.values import facts_of
 
 
-def try_case(compiled: Compiled, data: Mapping[str, Any], as_of: date | None, today: date) -> RuleResult:
+def try_case(
+    compiled: Compiled, data: Mapping[str, Any], as_of: date | None, today: date, declaring: Sequence[Compiled] = ()
+) -> RuleResult:
     """Its scope is not looked at, nor its dates without `as_of`, and no model is asked."""
-    rule, facts = compiled.rule, facts_of(data, as_of or today)
+    rule, facts = compiled.rule, InScope([compiled, *declaring]).supposing(data, as_of or today)
     if as_of and not (rule.valid_from or date.min) <= as_of <= (rule.valid_until or date.max):
-        outside = result_of(compiled, facts, marks.NOT_APPLICABLE)
+        outside = result_of(compiled, facts, NOT_APPLICABLE)
         return outside.model_copy(update={"reason": f"not in force on {as_of}"})
     return result_of(compiled, facts, compiled.decide(facts))
 

@@ -1,13 +1,19 @@
 """The rules that one request meets, arranged so that what they have in common is worked out once."""
 
 from collections import defaultdict
+from collections.abc import Callable, Mapping, Sequence
+from datetime import date
+from functools import cached_property
 from itertools import compress, repeat
+from typing import Any
 
-from konkyo.rules import marks
 from konkyo.rules.compiled import Compiled
+from konkyo.rules.declarations import Declared
 from konkyo.rules.expressions.comparisons import OPPOSITES, TESTS
 from konkyo.rules.expressions.nodes import Run, constant
-from konkyo.rules.values import TYPES, Facts, Number
+from konkyo.rules.findings import NOT_APPLICABLE, Found, Outcome
+from konkyo.rules.values import TYPES, Facts, Number, facts_of
+from konkyo.rules.vocabulary import Named, Vocabulary
 
 NUMBERS = TYPES["number"]
 
@@ -26,11 +32,17 @@ class _Group:
 class InScope:
     """The rules in force on a day and within a scope, gravest first."""
 
-    def __init__(self, rules: list[Compiled], unused: tuple[str, ...] = ()) -> None:
-        self.rules = rules
+    def __init__(
+        self, entries: Sequence[Compiled], unused: tuple[str, ...] = (), elsewhere: Callable[[], Named] = dict
+    ) -> None:
+        self.rules = rules = [each for each in entries if not each.declared]
+        self.declaring = [each for each in entries if each.declared]
+        self.declarations: list[Declared] = [each.declared for each in entries if each.declared]
+        self.totals = [((rule.applies or constant(True)).run, total) for rule in rules for total in rule.totals]
+        self._elsewhere = elsewhere
         self.unused = unused
         """The parts of the scope that no rule has ever had."""
-        self._all_met = [rule.cased(marks.MET) for rule in rules]
+        self._all_met = [rule.findings[Outcome.MET] for rule in rules]
         gates: dict[object, Run] = {}
         grouped: dict[tuple[Run, tuple[str, str] | None], dict[int, Compiled]] = defaultdict(dict)
         for at, each in enumerate(rules):
@@ -40,14 +52,26 @@ class InScope:
             grouped[gate, each.body.threshold[:2] if each.body and each.body.threshold else None][at] = each
         self._groups = [_Group(members, *key) for key, members in grouped.items()]
 
-    def decide(self, facts: Facts) -> str:
-        """A mark for each rule: the same as its own `decide` gives."""
+    @cached_property
+    def vocabulary(self) -> Vocabulary:
+        return Vocabulary(self.rules, self.declarations, self._elsewhere)
+
+    def supposing(self, data: Mapping[str, Any], day: date) -> Facts:
+        """The facts of a case that is only tried, and so meets no recorded claim."""
+        facts = facts_of(data, day)
+        self.vocabulary.read(facts)
+        for _, total in self.totals:
+            total.suppose(facts)
+        return facts
+
+    def decide(self, facts: Facts) -> Found:
+        """A finding for each rule: the same as its own `decide` gives."""
         found, rules = self._all_met.copy(), self.rules
         for group in self._groups:
             applicable, threshold = group.gate(facts), group.threshold
             if applicable is False:
                 for at in group.places:
-                    found[at] = marks.NOT_APPLICABLE
+                    found[at] = NOT_APPLICABLE
             elif applicable is True and threshold and type(value := facts.get(threshold[0])) in NUMBERS:
                 for at in compress(group.places, map(TESTS[OPPOSITES[threshold[1]]], repeat(value), group.limits)):
                     found[at] = rules[at].settle(facts, True, False)
@@ -55,4 +79,4 @@ class InScope:
                 for at, check in zip(group.places, group.checks, strict=True):
                     if (complies := check(facts)) is not True or applicable is not True:
                         found[at] = rules[at].settle(facts, applicable, complies)
-        return "".join(found)
+        return tuple(found)

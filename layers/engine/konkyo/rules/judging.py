@@ -10,13 +10,14 @@ from konkyo.base.model import Model
 from konkyo.contract.rule_definition import Modality
 from konkyo.contract.typed_questions import Decisions
 from konkyo.models.typed.validation import SUM_TOLERANCE
-from konkyo.rules import marks
+from konkyo.rules.findings import ADVISING, BINDING, Found, Outcome
 from konkyo.rules.in_scope import InScope
 from konkyo.rules.packs import guidance
-from konkyo.rules.values import Facts
+from konkyo.rules.values import KINDS, Facts
 
 OUTCOMES = frozenset({"complies", "violates", "insufficient"})
 CERTAIN_ENOUGH = 0.9
+UNJUDGED = frozenset({BINDING[Outcome.UNJUDGED], ADVISING[Outcome.UNJUDGED]})
 
 
 class Posed(Model):
@@ -49,17 +50,17 @@ class Judgements(Model):
 
 
 class Findings(Model):
-    marks: str
-    """One for each rule in scope: see konkyo.rules.marks."""
+    marks: Found
+    """One for each rule in scope."""
     judgements: Judgements | None = None
 
 
 def find(scope: InScope, facts: Facts, judge: Callable[[list[Posed]], Judgements]) -> Findings:
     """Code settles what it can. Only what is left goes to the judge."""
     found = scope.decide(facts)
-    if marks.UNJUDGED not in found.upper():
+    if UNJUDGED.isdisjoint(found):
         return Findings(marks=found)
-    waiting = (each.rule for each, mark in zip(scope.rules, found.upper(), strict=True) if mark == marks.UNJUDGED)
+    waiting = (each.rule for each, finding in zip(scope.rules, found, strict=True) if finding in UNJUDGED)
     posed = [
         Posed(rule_id=rule.id, statement=rule.statement, modality=rule.modality, guidance=guidance(rule.scope))
         for rule in waiting
@@ -73,25 +74,25 @@ def validate(scope: InScope, facts: Facts, findings: Findings) -> Findings:
         return findings
     found, accepted = list(findings.marks), {}
     for at, each in enumerate(scope.rules):
-        if found[at].upper() != marks.UNJUDGED:
+        if found[at] not in UNJUDGED:
             continue
         judgement = given.by_rule.get(each.rule.id)
         if given.outage:
-            mark = marks.REVERSIBLE_OUTAGE if each.rule.reversible else marks.OUTAGE
-        elif judgement and (outcome := _outcome(judgement, facts)):
+            outcome = Outcome.REVERSIBLE_OUTAGE if each.rule.reversible else Outcome.OUTAGE
+        elif judgement and (said := _outcome(judgement, facts)):
             accepted[each.rule.id] = judgement
             unexcused = each.exception is None or each.exception.run(facts) is False
-            mark = marks.MET if outcome == "complies" else marks.BROKEN if unexcused else marks.UNKNOWN
+            outcome = Outcome.MET if said == "complies" else Outcome.BROKEN if unexcused else Outcome.UNKNOWN
         else:
             continue
-        found[at] = each.cased(mark)
-    return Findings(marks="".join(found), judgements=given.model_copy(update={"by_rule": accepted, "calls": []}))
+        found[at] = each.findings[outcome]
+    return Findings(marks=tuple(found), judgements=given.model_copy(update={"by_rule": accepted, "calls": []}))
 
 
 def _outcome(judgement: Judgement, facts: Facts) -> Literal["complies", "violates"] | None:
     odds = judgement.probabilities
     sound = odds.keys() == OUTCOMES and all(0 <= each <= 1 for each in odds.values())
-    grounded = judgement.relied_on and all(facts.get(name) is not None for name in judgement.relied_on)
+    grounded = judgement.relied_on and all(type(facts.get(name)) in KINDS for name in judgement.relied_on)
     if not sound or not grounded or abs(sum(odds.values()) - 1) > SUM_TOLERANCE:
         return None
     if odds["complies"] >= CERTAIN_ENOUGH:

@@ -34,6 +34,11 @@ class Grid:
         self.otherwise: list[Any] | None = typed(table.otherwise)
         self.kinds = [self._kind(column, name) for column, name in enumerate(table.inputs)]
 
+    def texts(self) -> list[frozenset[Text]]:
+        """Those that each input's column names."""
+        columns = zip(*self.tests, strict=True)
+        return [frozenset(part for test in column for part in test if type(part) is Text) for column in columns]
+
     def output(self, column: int, inputs: Sequence[Node]) -> Node:
         def run(facts: Facts) -> Any:
             return self._find(column, [each.run(facts) for each in inputs], facts)

@@ -59,7 +59,7 @@ class _Eligibility(_Row):
         return Inquiry(state=state, questions={QUESTION: stance(self.question)})
 
 
-class Case(Model):
+class LabelledInquiry(Model):
     inquiry: Inquiry
     expected: str
 
@@ -73,7 +73,7 @@ class Marks(Model):
     unanswered: int
 
 
-def read_cases(path: Path, sample: int, seed: int) -> list[Case]:
+def read_cases(path: Path, sample: int, seed: int) -> list[LabelledInquiry]:
     file = path / "cases.jsonl" if path.is_dir() else path
     lines = [(number, line) for number, line in enumerate(file.read_bytes().splitlines(), 1) if line.strip()]
     if not lines:
@@ -83,11 +83,11 @@ def read_cases(path: Path, sample: int, seed: int) -> list[Case]:
         place = f"{file}, line {number}"
         fields = parse_json(line, place)
         row = (_Eligibility if isinstance(fields, dict) and "rule" in fields else _Claim).checked(fields, place)
-        cases.append(Case(inquiry=row.inquiry(), expected=_STANCES[row.label]))
+        cases.append(LabelledInquiry(inquiry=row.inquiry(), expected=_STANCES[row.label]))
     return cases
 
 
-def mark(name: str, cases: Sequence[Case], replies: Sequence[dict[str, float] | None]) -> Marks:
+def mark(name: str, cases: Sequence[LabelledInquiry], replies: Sequence[dict[str, float] | None]) -> Marks:
     said = [(case, odds, max(odds, key=odds.__getitem__)) for case, odds in zip(cases, replies, strict=True) if odds]
     sure = [case.expected == best for case, odds, best in said if best != INSUFFICIENT and odds[best] >= CERTAIN_ENOUGH]
     return Marks(

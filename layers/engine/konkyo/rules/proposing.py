@@ -14,8 +14,9 @@ from konkyo.base.text import language_of
 from konkyo.contract.evaluating import Subject
 from konkyo.contract.rule_definition import Rule, VerdictName
 from konkyo.rules.compiled import Compiled
+from konkyo.rules.examples import try_case
 from konkyo.rules.ruleset import RuleIndex
-from konkyo.rules.values import SHOWN_CHARS, Text, facts_of, shown, typed
+from konkyo.rules.values import SHOWN_CHARS, Text, shown, typed
 from konkyo.rules.verdicts import VERDICTS, combine
 
 MAX_TRAITS = 8
@@ -39,7 +40,7 @@ class Suggestion(NamedTuple):
     trace_ids: list[str]
 
 
-class _Case(NamedTuple):
+class _Overridden(NamedTuple):
     override: Override
     leaves: dict[str, Any]
     """The subject's plain values, by the way that an expression names them."""
@@ -48,18 +49,18 @@ class _Case(NamedTuple):
 def suggest(
     overrides: Sequence[Override], index: RuleIndex, in_force: Mapping[str, Rule], today: date, at_least: int
 ) -> Iterator[Suggestion]:
-    lenient: dict[str, list[_Case]] = defaultdict(list)
-    strict: dict[tuple[str, tuple[tuple[str, str], ...]], list[_Case]] = defaultdict(list)
+    lenient: dict[str, list[_Overridden]] = defaultdict(list)
+    strict: dict[tuple[str, tuple[tuple[str, str], ...]], list[_Overridden]] = defaultdict(list)
     for override in overrides:
         subject = override.subject
-        scope, case = index.select(subject.scope, today), _Case(override, dict(_leaves(typed(subject.data))))
-        found = scope.decide(facts_of(subject.data, today))
+        scope, case = index.select(subject.scope, today), _Overridden(override, dict(_leaves(typed(subject.data))))
+        found = scope.decide(scope.supposing(subject.data, today))
         # What the rules of today already get right needs no proposal.
         if override.verdict == "DENY" and combine(found)[0] != "DENY":
             strict[subject.kind, tuple(sorted((subject.scope or {}).items()))].append(case)
         elif override.verdict in ("ALLOW", "NOT_APPLICABLE"):
-            for each, mark in zip(scope.rules, found, strict=True):
-                if each.rule.id in override.rule_ids and VERDICTS[mark] in ("DENY", "NEEDS_CONFIRMATION"):
+            for each, finding in zip(scope.rules, found, strict=True):
+                if each.rule.id in override.rule_ids and VERDICTS[finding] in ("DENY", "NEEDS_CONFIRMATION"):
                     lenient[each.rule.id].append(case)
     for rule_id, cases in lenient.items():
         read = Compiled(in_force[rule_id]).facts
@@ -84,11 +85,11 @@ def _leaves(data: Mapping[str, Any], owner: str = "") -> Iterator[tuple[str, Any
             yield name, value
 
 
-def _traits(case: _Case, apart_from: Collection[str]) -> list[tuple[str, Any]]:
+def _traits(case: _Overridden, apart_from: Collection[str]) -> list[tuple[str, Any]]:
     return [(n, value) for n, value in case.leaves.items() if isinstance(value, Text | bool) and n not in apart_from]
 
 
-def _clusters(cases: list[_Case], apart_from: Collection[str], at_least: int) -> Iterator[list[_Case]]:
+def _clusters(cases: list[_Overridden], apart_from: Collection[str], at_least: int) -> Iterator[list[_Overridden]]:
     """Split on the commonest trait that enough cases have and others lack, for as long as there is one."""
     while len(cases) >= at_least:
         counts = Counter(trait for case in cases for trait in _traits(case, apart_from))
@@ -100,20 +101,20 @@ def _clusters(cases: list[_Case], apart_from: Collection[str], at_least: int) ->
         cases = [case for case in cases if trait not in _traits(case, ())]
 
 
-def _shared(cases: list[_Case], apart_from: Collection[str]) -> list[str]:
+def _shared(cases: list[_Overridden], apart_from: Collection[str]) -> list[str]:
     common = set.intersection(*(set(_traits(case, apart_from)) for case in cases))
     traits = [trait for trait in _traits(cases[0], apart_from) if trait in common][:MAX_TRAITS]
     return [f"{name} == {shown(value)}" for name, value in traits]
 
 
-def _ranges(cases: list[_Case], read: Collection[str]) -> list[str]:
+def _ranges(cases: list[_Overridden], read: Collection[str]) -> list[str]:
     """No wider than what people have in fact corrected."""
     columns = {name: [case.leaves.get(name) for case in cases] for name in read}
     numeric: dict[str, Any] = {n: c for n, c in columns.items() if all(type(v) in (int, Decimal) for v in c)}
     return [f"{shown(min(column))} <= {name} <= {shown(max(column))}" for name, column in numeric.items()]
 
 
-def _exception(rule: Rule, cases: list[_Case], read: Collection[str], today: date) -> Iterator[Suggestion]:
+def _exception(rule: Rule, cases: list[_Overridden], read: Collection[str], today: date) -> Iterator[Suggestion]:
     if condition := " and ".join((*_shared(cases, read), *_ranges(cases, read))):
         fields = {
             "statement": STATEMENTS[language_of(rule.statement)][0].format(rule.statement, condition),
@@ -122,7 +123,9 @@ def _exception(rule: Rule, cases: list[_Case], read: Collection[str], today: dat
         yield from _proven(dict(rule) | fields, False, condition, cases, today)
 
 
-def _prohibition(scope: dict[str, str], cases: list[_Case], read: Collection[str], today: date) -> Iterator[Suggestion]:
+def _prohibition(
+    scope: dict[str, str], cases: list[_Overridden], read: Collection[str], today: date
+) -> Iterator[Suggestion]:
     if condition := " and ".join((*_shared(cases, ()), *_ranges(cases, read))):
         fields = {
             "id": f"R-{digest(repr((scope, condition)).encode())[:8]}",
@@ -136,13 +139,13 @@ def _prohibition(scope: dict[str, str], cases: list[_Case], read: Collection[str
 
 
 def _proven(
-    fields: dict[str, Any], is_new: bool, condition: str, cases: list[_Case], today: date
+    fields: dict[str, Any], is_new: bool, condition: str, cases: list[_Overridden], today: date
 ) -> Iterator[Suggestion]:
     """Only a rule that compiles, and gives every case the corrected verdict, is put forward."""
     try:
         compiled = Compiled(Rule.checked(fields))
     except BadInput:
         return
-    verdicts = {VERDICTS[compiled.decide(facts_of(case.override.subject.data, today))] for case in cases}
+    verdicts = {try_case(compiled, case.override.subject.data, None, today).verdict for case in cases}
     if verdicts == {"DENY" if is_new else "ALLOW"}:
         yield Suggestion(compiled, is_new, condition, [case.override.trace_id for case in cases])

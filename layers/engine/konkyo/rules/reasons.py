@@ -1,12 +1,13 @@
 """Each rule's result in words and figures. A reason is in the language of its rule."""
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from konkyo.base.text import language_of
 from konkyo.contract.evaluating import RuleResult
 from konkyo.contract.rule_definition import BINDING, Status, VerdictName
-from konkyo.rules import marks
 from konkyo.rules.compiled import Compiled
+from konkyo.rules.findings import NOT_APPLICABLE, Finding
 from konkyo.rules.in_scope import InScope
 from konkyo.rules.judging import Findings, Judgements
 from konkyo.rules.ruleset import SEVERITIES
@@ -48,21 +49,21 @@ PHRASES = {
 def results_of(scope: InScope, facts: Facts, findings: Findings) -> list[RuleResult]:
     """One for each rule that applies or may apply: by severity, and then the worst first."""
     results = [
-        result_of(rule, facts, mark, findings.judgements)
-        for rule, mark in zip(scope.rules, findings.marks, strict=True)
-        if mark != marks.NOT_APPLICABLE
+        result_of(rule, facts, finding, findings.judgements)
+        for rule, finding in zip(scope.rules, findings.marks, strict=True)
+        if finding is not NOT_APPLICABLE
     ]
     return sorted(results, key=lambda result: (SEVERITIES[result.severity], ORDER[result.verdict]))
 
 
-def result_of(compiled: Compiled, facts: Facts, mark: str, judgements: Judgements | None = None) -> RuleResult:
-    rule, status = compiled.rule, marks.STATUSES[mark]
-    doubts = KNOWN if status in SETTLED else compiled.doubts(facts, mark)
+def result_of(compiled: Compiled, facts: Facts, finding: Finding, judgements: Judgements | None = None) -> RuleResult:
+    rule, status = compiled.rule, finding.status
+    doubts = KNOWN if status in SETTLED else compiled.doubts(facts, finding)
     plain = status == "met" and compiled.body and not compiled.values
     return RuleResult(
         rule_id=rule.id,
         revision=compiled.revision,
-        verdict=VERDICTS[mark],
+        verdict=VERDICTS[finding],
         status=status,
         modality=rule.modality,
         severity=rule.severity,
@@ -96,12 +97,22 @@ def warns(result: RuleResult) -> bool:
     return result.modality == "SHOULD" and result.status not in ("met", "excepted", "met_if_applicable")
 
 
-def summary(verdict: VerdictName, results: list[RuleResult], unused_scope: tuple[str, ...]) -> str:
+def summary(
+    verdict: VerdictName,
+    results: list[RuleResult],
+    unused_scope: tuple[str, ...],
+    unnamed: Mapping[str, str],
+    repeats: str | None,
+) -> str:
     """The gravest reason, for a caller who reads only one."""
     remarks = [f"No rule has ever had the scope {', '.join(unused_scope)}."] if unused_scope else []
     if verdict == "NOT_APPLICABLE":
         return remarks[0] if remarks else "No rule applies."
-    alike = [result for result in results if result.verdict == verdict]
+    if verdict == "NEEDS_CONFIRMATION":
+        remarks += [f'No rule or declaration names {fact} "{value}".' for fact, value in unnamed.items()]
+        remarks += [f"It repeats the claim of trace {repeats}."] * bool(repeats)
+    if not (alike := [result for result in results if result.verdict == verdict]):
+        return " ".join(remarks)
     first = min(alike, key=lambda result: (result.status == "met_if_applicable", result.modality not in BINDING))
     others = f" (and {len(alike) - 1:,} more)" * (len(alike) > 1)
     return " ".join((*remarks, f"{first.rule_id}: {first.reason}{others}"))

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Mapping
 from datetime import date
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Literal, get_args
 
 from konkyo.base.model import Model
@@ -11,6 +11,7 @@ from konkyo.contract.rule_definition import Rule, Severity
 from konkyo.rules.compiled import Compiled
 from konkyo.rules.in_scope import InScope
 from konkyo.rules.values import Text
+from konkyo.rules.vocabulary import Named, named_by
 
 SEVERITIES: dict[str, int] = {name: rank for rank, name in enumerate(get_args(Severity))}
 SELECTIONS_KEPT = 64
@@ -66,4 +67,10 @@ class RuleIndex:
             if at not in self._compiled:
                 self._compiled[at] = Compiled(self._terms[at].rule, self._terms[at].revision)
         unused = tuple(f"{key}={value}" for key, value in scope if (Text(key), Text(value)) not in self._with)
-        return InScope([self._compiled[at] for at in in_force], unused)
+
+        @cache
+        def elsewhere() -> Named:
+            everywhere = self.select(None, day)
+            return named_by((*everywhere.rules, *everywhere.declaring))
+
+        return InScope([self._compiled[at] for at in in_force], unused, elsewhere)

@@ -46,6 +46,17 @@ class Text(str):
         text.written = written
         return text
 
+    def unspaced(self) -> str:
+        return "".join(self.split())
+
+    def taken_as(self, other: "Text") -> "Text":
+        """Equal to the other, and still shown as it was written."""
+        if self == other:
+            return self
+        text = str.__new__(Text, other)
+        text.written = self.written
+        return text
+
 
 @dataclass(frozen=True, slots=True)
 class Unknown:

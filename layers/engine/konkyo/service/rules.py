@@ -58,8 +58,8 @@ def history(call: Call, wanted: contract.RuleName) -> contract.RuleHistory:
 def facts(call: Call, query: contract.FactQuery) -> contract.FactList:
     index = call.engine.rules.open(call.engine.register("rules").version())
     scope = dict([scope_pair(query.scope)]) if query.scope else None
-    rules = index.select(scope, None if query.ever else clock.today()).rules
-    return contract.FactList(facts=dict(sorted(kinds_of_facts(rules).items())))
+    found = index.select(scope, None if query.ever else clock.today())
+    return contract.FactList(facts=dict(sorted(kinds_of_facts(found.rules, found.declarations).items())))
 
 
 @handles(contract.READ_CASE)

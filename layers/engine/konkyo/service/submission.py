@@ -1,8 +1,10 @@
 """Putting a request through the stages so that it is recorded exactly once, however the run ends."""
 
 import time
+from itertools import count
 from typing import overload
 
+from konkyo.audit.chain import pause
 from konkyo.base import clock
 from konkyo.base.canonical import fingerprint
 from konkyo.base.errors import Conflict, KonkyoError, NotFound, error_for
@@ -23,29 +25,38 @@ def submit(call: Call, given: Question, watch: Watcher | None = None) -> Answer:
 @overload
 def submit(call: Call, given: Subject, watch: Watcher | None = None) -> Verdict: ...
 def submit(call: Call, given: Input, watch: Watcher | None = None) -> Reply:
-    log, runner = call.engine.store.log, call.service.runner
-    person = vouched_for(call, given.on_behalf_of) if isinstance(given, Question) and given.on_behalf_of else None
-    request = Request(
-        trace_id=clock.new_id(),
-        caller=call.caller.name,
-        on_behalf_of=person,
-        groups=(person or call.caller).groups,
-        reads_all=not person and call.caller.may("audit"),
-        marker=fingerprint([call.caller.name, call.request_id]) if call.request_id else None,
-        deadline=time.time() + runner.seconds,
-        input=given.model_copy(update={"on_behalf_of": None}) if person else given,
-    )
+    log, request = call.engine.store.log, request_for(call, given)
     if request.marker and log.marked(request.marker):
         return _recorded(log, request)
     try:
         _check_earlier_turn(log, request)
-        if reply := runner.run(request, watch):
-            return reply
+        # A check that lost a race for a total has no record. Once past its deadline, that failure is recorded.
+        for attempt in count():
+            if reply := call.service.runner.run(request, watch):
+                return reply
+            if log.find(request.trace_id) or (request.marker and log.marked(request.marker)):
+                break
+            pause(attempt)
     except Exception as error:
         # The run may have been recorded all the same. Then this append loses, and that outcome stands.
         failure = failure_of(error, "runner", request.trace_id)
         call.engine.chain.append(event_of(State(request=request, failure=failure)))
     return _recorded(log, request)
+
+
+def request_for(call: Call, given: Input) -> Request:
+    person = vouched_for(call, given.on_behalf_of) if given.on_behalf_of else None
+    return Request(
+        trace_id=clock.new_id(),
+        caller=call.caller.name,
+        on_behalf_of=person,
+        groups=(person or call.caller).groups,
+        reads_all=not person and call.caller.may("audit"),
+        books=call.caller.may("book"),
+        marker=fingerprint([call.caller.name, call.request_id]) if call.request_id else None,
+        deadline=time.time() + call.service.runner.seconds,
+        input=given.model_copy(update={"on_behalf_of": None}) if person else given,
+    )
 
 
 def _check_earlier_turn(log: AuditLog, request: Request) -> None:

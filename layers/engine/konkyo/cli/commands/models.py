@@ -11,7 +11,7 @@ from konkyo.cli.target import AsJson, Target, targeted
 
 if TYPE_CHECKING:
     from konkyo.contract.operation import Backend, Progress
-    from konkyo.rules.model_scores import Case
+    from konkyo.rules.model_scores import LabelledInquiry
 
 app = typer.Typer()
 
@@ -75,7 +75,9 @@ def compose(
             say(f"Its examples pass. It is a draft until: {approval}")
 
 
-def _replies(konkyo: "Backend", model: str, cases: "list[Case]", progress: "Progress") -> list[dict[str, float] | None]:
+def _replies(
+    konkyo: "Backend", model: str, cases: "list[LabelledInquiry]", progress: "Progress"
+) -> list[dict[str, float] | None]:
     from konkyo.contract.models import SYSTEM_ONE, SystemOne
     from konkyo.rules.model_scores import QUESTION
 

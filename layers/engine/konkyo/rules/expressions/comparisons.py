@@ -7,7 +7,7 @@ from typing import Any
 
 from konkyo.rules.expressions.arithmetic import aligned, mismatch
 from konkyo.rules.expressions.logic import Truth, opposite, settle
-from konkyo.rules.expressions.nodes import Node, Run, size_of
+from konkyo.rules.expressions.nodes import Form, Node, Run, size_of
 from konkyo.rules.values import KINDS, TYPES, Facts, Unknown, spend
 
 TESTS: dict[str, Callable[[Any, Any], bool]] = {
@@ -83,4 +83,4 @@ def _shown(run: Run, left: Node, sign: str, right: Node) -> Node:
     def show(facts: Facts) -> str:
         return f"{first(facts)} {OPPOSITES[sign] if run(facts) is False else sign} {second(facts)}"
 
-    return Node(run, show, "boolean", size_of(left, right))
+    return Node(run, show, "boolean", size_of(left, right), form=Form(sign, (left, right)))

@@ -7,6 +7,7 @@ from dataclasses import replace
 from difflib import get_close_matches
 from itertools import pairwise
 from operator import itemgetter
+from typing import NamedTuple
 
 from konkyo.contract.rule_definition import Kind
 from konkyo.rules.expressions import logic, nodes
@@ -16,7 +17,7 @@ from konkyo.rules.expressions.comparisons import comparable, comparison, members
 from konkyo.rules.expressions.loops import Loop, listing
 from konkyo.rules.expressions.nodes import Node
 from konkyo.rules.expressions.syntax import Syntax
-from konkyo.rules.values import KINDS, TODAY, typed
+from konkyo.rules.values import KINDS, TODAY, Text, typed
 
 MAX_DEPTH = 40
 MAX_SIZE = 20_000
@@ -40,6 +41,17 @@ _SIGNS: dict[type, str] = {
 _NO_NULL = "a rule cannot test for a missing fact, which is always unknown: ask for a fact that is true or false"
 
 
+class Mention(NamedTuple):
+    """A place where an expression reads a fact."""
+
+    fact: str
+    """Without the places in lists: items.type stands for the type of every item."""
+    literals: frozenset[Text] = frozenset()
+    """What it is compared with there."""
+    sorts: bool = False
+    """The fact is one text, and any but these takes the other branch."""
+
+
 class Compiler:
     """Compiles the expressions of one rule, and notes the facts that they read."""
 
@@ -47,12 +59,19 @@ class Compiler:
         """`lookup` gives the rule's own value of a name, if it has one."""
         self.facts: dict[str, set[Kind]] = {}
         self.readers: dict[str, Node] = {}
+        self.mentions: list[Mention] = []
+        self.paired: set[str] = set()
+        """The facts that are tested for being the same as one another."""
         self.functions = functions
         self.lookup = lookup
         self.depth = 0
 
-    def compile(self, source: str, kind: Kind | None = None) -> Node:
-        return _Walk(self, Syntax(source)).root(kind)
+    def compile(self, source: str, kind: Kind | None = None, among: frozenset[Text] = frozenset()) -> Node:
+        """`among` are the texts in which a table looks its value up."""
+        walk = _Walk(self, Syntax(source))
+        node = walk.root(kind)
+        walk.mention(node, among, sorts=True)
+        return node
 
     def note(self, node: Node, kind: Kind | None) -> None:
         if kind and node.path in self.facts:
@@ -63,7 +82,8 @@ class _Walk:
     def __init__(self, compiler: Compiler, syntax: Syntax) -> None:
         self._compiler = compiler
         self._syntax = syntax
-        self._variables: list[str] = []
+        self._variables: dict[str, str] = {}
+        """Each with the fact whose items it takes."""
 
     def root(self, kind: Kind | None) -> Node:
         if isinstance(tree := self._syntax.tree, ast.Tuple):
@@ -98,7 +118,9 @@ class _Walk:
             case ast.Name(name) if name.lower() in ("true", "false"):
                 return nodes.constant(name.lower() == "true")
             case ast.Name() | ast.Attribute() | ast.Subscript() | ast.Call(ast.Name("fact")):
-                return self._reference(tree)
+                node = self._reference(tree)
+                self.mention(node)
+                return node
             case ast.List(items) | ast.Tuple(items):
                 return listing([self._node(item) for item in items])
             case ast.BoolOp(word, parts):
@@ -160,13 +182,17 @@ class _Walk:
         return operation(left, sign, right, results.pop() if len(results) == 1 else None)
 
     def _comparison(self, first: ast.expr, sign: str, second: ast.expr) -> Node:
-        left = self._node(first)
-        if sign in ("in", "not in"):
-            right = self._node(second, "list")
+        start = len(self._compiler.mentions)
+        left, right = self._node(first), self._node(second, "list" if "in" in sign else None)
+        if left.literals or right.literals:
+            self.mention(left, right.literals, sorts=True)
+            self.mention(right, left.literals, sorts="in" not in sign)
+        elif sign in ("==", "!=", "in", "not in") and left.constant is None and right.constant is None:
+            self._pair(start)
+        if "in" in sign:
             for item in right.constant or ():
                 self._compiler.note(left, KINDS[type(item)])
             return membership(left, sign, right)
-        right = self._node(second)
         kinds = {kind for kind in (left.kind, right.kind) if kind}
         if len(kinds) > 1 or not kinds.issubset(comparable(sign)):
             raise self._syntax.error(first, f"{left.kind or 'a fact'} {sign} {right.kind or 'a fact'} has no meaning")
@@ -174,14 +200,29 @@ class _Walk:
         self._compiler.note(right, left.kind)
         return comparison(left, sign, right)
 
+    def _fact_of(self, node: Node) -> str:
+        fact = re.sub(r"\[-?\d+\]", "", node.path)
+        if not fact.startswith("$"):
+            return fact
+        variable, dot, field = fact[1:].partition(".")
+        return (source := self._variables.get(variable, "")) and source + dot + field
+
+    def mention(self, node: Node, literals: frozenset[Text] = frozenset(), *, sorts: bool = False) -> None:
+        if fact := self._fact_of(node):
+            self._compiler.mentions.append(Mention(fact, literals, sorts and bool(literals)))
+
+    def _pair(self, start: int) -> None:
+        self._compiler.paired.update(each.fact for each in self._compiler.mentions[start:])
+
     def _loop(self, tree: ast.ListComp | ast.GeneratorExp, kind: Kind | None) -> Loop:
         match tree.generators:
             case [ast.comprehension(ast.Name(variable), items, tests, 0)]:
                 source = self._node(items, "list")
-                self._variables.append(variable)
+                outer = self._variables
+                self._variables = outer | {variable: self._fact_of(source)}
                 test = logic.junction([self._node(test, "boolean") for test in tests], False)
                 body = self._node(tree.elt, kind)
-                self._variables.pop()
+                self._variables = outer
                 return Loop(body, f"${variable}", source, test)
         raise self._syntax.error(tree, "write one `for name in list`; another can go inside its expression")
 
@@ -206,5 +247,8 @@ class _Walk:
         takes: list[Kind | None] = ["list" if kind == "numbers" else kind for kind in function.takes]
         if len(arguments) < len(takes) - function.optional or (len(arguments) > len(takes) and not function.repeats):
             raise self._syntax.error(tree, f"{name} takes ({', '.join(kind or 'a value' for kind in takes)})")
+        start = len(self._compiler.mentions)
         given = [self._node(argument, takes[min(at, len(takes) - 1)]) for at, argument in enumerate(arguments)]
+        if name == "distinct":
+            self._pair(start)
         return calling(name, function, given)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from konkyo.rules.expressions.nodes import Node, size_of
+from konkyo.rules.expressions.nodes import Form, Node, size_of
 from konkyo.rules.values import KINDS, Facts, Unknown, doubt, shown
 
 Truth = bool | Unknown
@@ -44,12 +44,12 @@ def junction(parts: Sequence[Node], decisive: bool) -> Node:
             return parts[truths.index(decisive)].show(facts)
         return ", ".join(part.show(facts) for part in parts)
 
-    return Node(run, show, "boolean", size_of(*parts))
+    return Node(run, show, "boolean", size_of(*parts), form=Form("or" if decisive else "and", tuple(parts)))
 
 
 def negation(part: Node) -> Node:
     read = part.run
-    return Node(lambda facts: opposite(read(facts)), part.show, "boolean", size_of(part))
+    return Node(lambda facts: opposite(read(facts)), part.show, "boolean", size_of(part), form=Form("not", (part,)))
 
 
 def choice(test: Node, then: Node, otherwise: Node) -> Node:

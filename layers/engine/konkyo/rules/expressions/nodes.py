@@ -3,13 +3,21 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 from konkyo.contract.rule_definition import Kind
-from konkyo.rules.values import KINDS, TYPES, Facts, Number, Unknown, shown
+from konkyo.rules.values import KINDS, TYPES, Facts, Number, Text, Unknown, shown
 
 Run = Callable[[Facts], Any]
 Show = Callable[[Facts], str]
+
+
+class Form(NamedTuple):
+    """How a condition is put together, for saying it in a sentence."""
+
+    sign: str
+    """That of a comparison; or and, or, not."""
+    parts: tuple["Node", ...]
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,6 +37,11 @@ class Node:
     """Whether `show` leaves the value out, and needs brackets inside another."""
     threshold: tuple[str, str, Number] | None = None
     """The fact, the sign and the limit, if it only compares a top-level fact with a number."""
+    literals: frozenset[Text] = frozenset()
+    """The texts that it spells out, if it is nothing but a text or a list of them."""
+    label: str = ""
+    """The name of the fact or the value that it stands for."""
+    form: Form | None = None
 
     def blamed(self, value: Any, wanted: str) -> Unknown:
         """Why its value cannot be used where `wanted` is."""
@@ -54,7 +67,8 @@ def size_of(*parts: Node) -> int:
 def constant(value: Any) -> Node:
     text = shown(value)
     size = len(value) + 1 if isinstance(value, list) else 1
-    return Node(lambda _: value, lambda _: text, KINDS[type(value)], size, constant=value)
+    texts = frozenset(each for each in (value if isinstance(value, list) else [value]) if type(each) is Text)
+    return Node(lambda _: value, lambda _: text, KINDS[type(value)], size, constant=value, literals=texts)
 
 
 @lru_cache(4096)
@@ -71,12 +85,21 @@ def fact(key: str, steps: tuple[str | int, ...] = ()) -> Node:
                 value = value[step] if type(value) is list and -len(value) <= step < len(value) else None
         return missing if value is None else value
 
-    return Node(run, lambda facts: f"{label} {shown(run(facts))}", path=path, key="" if steps else key)
+    return Node(run, lambda facts: f"{label} {shown(run(facts))}", path=path, key="" if steps else key, label=label)
 
 
 def named(name: str, node: Node) -> Node:
     run = node.run
-    return Node(run, lambda facts: f"{name} {shown(run(facts))}", node.kind, node.size + 1, node.path)
+    return Node(
+        run,
+        lambda facts: f"{name} {shown(run(facts))}",
+        node.kind,
+        node.size + 1,
+        node.path,
+        literals=node.literals,
+        label=name,
+        form=node.form,
+    )
 
 
 def checked(node: Node, kind: Kind, *others: Kind) -> Node:
@@ -89,4 +112,6 @@ def checked(node: Node, kind: Kind, *others: Kind) -> Node:
         value = facts.get(key) if key else read(facts)
         return value if type(value) in types else node.blamed(read(facts) if key else value, kind)
 
-    return Node(run, node.show, None if others else kind, node.size, node.path, compound=node.compound)
+    return Node(
+        run, node.show, None if others else kind, node.size, node.path, compound=node.compound, label=node.label
+    )

@@ -6,12 +6,14 @@ from typing import Any
 
 from konkyo.base.errors import BadInput
 from konkyo.base.text import tidy
+from konkyo.ingest.audiences import AUDIENCE_FIELDS
 from konkyo.ingest.readers.records import FIELDS as ROW_FIELDS
 from konkyo.ingest.tables import Aliases, read_table
 from konkyo.ingest.validity import VALIDITY_FIELDS
 from konkyo.rules.cells import truth
 from konkyo.rules.files.plain_yaml import read_yaml
 
+NESTED = ("let", "totals", "declares", "table", "procedure", "examples")
 FIELDS: Aliases = {
     "id": ("rule_id", "ルールID", "番号"),
     "statement": ("rule", "ルール", "規則", "内容", "本文"),
@@ -27,11 +29,11 @@ FIELDS: Aliases = {
     "source": ("出典", "根拠"),
     "clause": ("source_clause", "条項"),
     "tags": ("タグ",),
+    "audience": AUDIENCE_FIELDS["audience"],
     "notes": ("note", "comment", "comments", "remarks", "備考", "メモ"),
     "running_number": ROW_FIELDS["running_number"],
-    **dict.fromkeys(("reversible", "let", "table", "procedure", "examples"), ()),
+    **dict.fromkeys(("reversible", *NESTED), ()),
 }
-NESTED = ("let", "table", "procedure", "examples")
 SCOPE_COLUMN = re.compile(r"scope[._: ]+(.+)", re.IGNORECASE)
 
 
@@ -67,8 +69,8 @@ def _fields(cells: dict[str, str]) -> dict[str, Any]:
         fields[field] = _nested(field, cells[field])
     if "clause" in cells:
         fields["source"] = {"document": cells.get("source", ""), "clause": fields.pop("clause")}
-    if "tags" in cells:
-        fields["tags"] = _items(cells["tags"])
+    for field in cells.keys() & {"tags", "audience"}:
+        fields[field] = _items(cells[field])
     if "reversible" in cells and (said := truth(cells["reversible"])) is not None:
         fields["reversible"] = said
     return fields

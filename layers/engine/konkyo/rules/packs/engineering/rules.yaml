@@ -57,3 +57,8 @@ rules:
     examples:
       - {data: {event_type: dependency, version: 1.10.0, lowest_supported: 1.9.4}, verdict: ALLOW, status: met}
       - {data: {event_type: dependency, version: 2.0.0-rc1, lowest_supported: 2.0.0}, verdict: ALLOW, status: broken}
+
+  # A slip of a sign or a digit must not satisfy a rule.
+  - {scope: {domain: engineering}, declares: {fact: calibrated_on, max: today}}
+  - {scope: {domain: engineering}, declares: {fact: interval_months, min: 0}}
+  - {scope: {domain: engineering}, declares: {fact: tolerance_percent, min: 0, max: 100}}

@@ -43,3 +43,8 @@ rules:
     examples:
       - {data: {event_type: payment, requester: u-17, approver: u-40}, verdict: ALLOW}
       - {data: {event_type: payment, requester: u-17, approver: U-17}, verdict: DENY}
+
+  # A slip of a sign or a digit must not satisfy a rule.
+  - {scope: {domain: finance}, declares: {fact: totals.percent, min: 0, max: 100}}
+  - {scope: {domain: finance}, declares: {fact: lines.debit, min: 0}}
+  - {scope: {domain: finance}, declares: {fact: lines.credit, min: 0}}

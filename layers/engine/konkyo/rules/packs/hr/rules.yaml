@@ -90,3 +90,15 @@ rules:
         data: {event_type: leave_grant, hired_on: 2024-04-01, granted_on: 2024-10-01, weekly_days: 4, weekly_hours: 24, days_granted: 7}
       - verdict: DENY
         data: {event_type: leave_grant, hired_on: 2024-04-01, granted_on: 2024-10-01, weekly_days: 4, weekly_hours: 30, days_granted: 7, attendance_rate: 0.8}
+
+  # A slip of a sign or a digit must not satisfy a rule.
+  - {scope: {domain: hr}, declares: {fact: overtime_hours, min: 0}}
+  - {scope: {domain: hr}, declares: {fact: holiday_hours, min: 0}}
+  - {scope: {domain: hr}, declares: {fact: year_overtime_hours, min: 0}}
+  - {scope: {domain: hr}, declares: {fact: months_over_45, min: 0}}
+  - {scope: {domain: hr}, declares: {fact: previous_months, min: 0}}
+  - {scope: {domain: hr}, declares: {fact: work_hours, min: 0}}
+  - {scope: {domain: hr}, declares: {fact: break_minutes, min: 0, max: 1440}}
+  - {scope: {domain: hr}, declares: {fact: weekly_days, min: 0, max: 7}}
+  - {scope: {domain: hr}, declares: {fact: weekly_hours, min: 0, max: 168}}
+  - {scope: {domain: hr}, declares: {fact: attendance_rate, min: 0, max: 1}}

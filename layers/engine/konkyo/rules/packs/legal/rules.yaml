@@ -58,3 +58,7 @@ rules:
         data: {event_type: contract_amendment, changed_clauses: [第十二条第二項], protected_clauses: [12条], legal_approved: false}
       - verdict: ALLOW
         data: {event_type: contract_amendment, changed_clauses: [第12条の2], protected_clauses: [第12条]}
+
+  # A slip of a sign or a digit must not satisfy a rule.
+  - {scope: {domain: legal}, declares: {fact: principal, min: 0}}
+  - {scope: {domain: legal}, declares: {fact: annual_percent, min: 0}}
