@@ -11,7 +11,7 @@ from tests.stack.emulator import tool
 from tests.support import ROOT
 
 LAMBDA_LIMIT_BYTES = 250 * 1024 * 1024
-HEAVY = {"numpy", "onnxruntime", "tokenizers", "tantivy", "fastapi", "markdown_it", "sqlite3"}
+HEAVY = {"numpy", "onnxruntime", "tokenizers", "tantivy", "starlette", "markdown_it", "sqlite3"}
 
 
 def sample(function):
@@ -33,7 +33,7 @@ def test_every_function_is_within_lambdas_limits(stack):
 @pytest.mark.parametrize("function", ["invoke", "check", "end", "api"])
 def test_a_function_loads_no_heavy_library_before_it_needs_one(stack, function):
     loaded = built.run(function, f"import {function}; print(*sys.modules)", stack.emulator.environment())
-    assert HEAVY & set(loaded.split()) == ({"fastapi"} if function == "api" else set())
+    assert HEAVY & set(loaded.split()) == ({"starlette"} if function == "api" else set())
 
 
 @pytest.mark.parametrize("function", sorted(set(built.FUNCTIONS) - {"api", "sealer", "verifier", "worker"}))

@@ -17,7 +17,7 @@ from tests.ways import STAGES, serving
 CANTEEN = "When does the canteen open?"
 HANDBOOK = "# Canteen\n\nThe canteen opens at 11:30.\n\n# Parking\n\nVisitors park behind the warehouse.\n"
 RULES = "rules: [{id: LIMIT, statement: At most 0.3, expression: amount <= 0.3}]"
-HEAVY = {"numpy", "onnxruntime", "tokenizers", "tantivy", "fastapi", "mcp", "boto3", "anthropic", "openai"}
+HEAVY = {"numpy", "onnxruntime", "tokenizers", "tantivy", "starlette", "mcp", "boto3", "anthropic", "openai"}
 
 
 @pytest.fixture(scope="module", params=["client", "embedded"])
@@ -100,9 +100,9 @@ def test_a_key_that_no_header_can_hold_is_refused_without_being_quoted():
 @pytest.mark.parametrize(
     ("code", "absent"),
     [
-        ("import konkyo.cli", {*HEAVY, "pydantic", "httpx"}),
+        ("import konkyo.cli", {*HEAVY, "pydantic", "httpx2"}),
         ("from konkyo import Client", HEAVY),
-        ("from konkyo.api.app import create_app", HEAVY - {"fastapi"}),
+        ("from konkyo.api.app import create_app", HEAVY - {"starlette"}),
     ],
 )
 def test_importing_loads_no_library_before_it_is_needed(code, absent):

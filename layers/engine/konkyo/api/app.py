@@ -1,15 +1,17 @@
 """The application: a route for each operation of the service, and the console."""
 
 from functools import cache
+from typing import Any
 
-from fastapi import FastAPI, Request, Response
-from fastapi.responses import JSONResponse
+from starlette.applications import Starlette
 from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import JSONResponse, Response
 
 from konkyo.api import mcp, rest, rpc, stream
 from konkyo.api.access import Access
 from konkyo.api.console import add_console
-from konkyo.api.door import Door
+from konkyo.api.dispatch import Dispatcher
 from konkyo.api.guard import Guard
 from konkyo.api.lanes import Lanes
 from konkyo.api.openapi import describe
@@ -18,10 +20,10 @@ from konkyo.contract.streaming import STREAM_PATH
 from konkyo.service.core import Service
 
 
-def create_app(service: Service, access: Access, lanes: Lanes | None = None) -> FastAPI:
-    door = Door(service, access, lanes or Lanes())
-    # The stock documentation pages load their scripts from a CDN.
-    app = FastAPI(openapi_url=None, redirect_slashes=False)
+def create_app(service: Service, access: Access, lanes: Lanes | None = None) -> Starlette:
+    dispatcher = Dispatcher(service, access, lanes or Lanes())
+    app = Starlette(exception_handlers={HTTPException: _unrouted})
+    app.router.redirect_slashes = False
     app.add_middleware(Guard, access=access)
     document = cache(lambda: describe(service.operations.values()))
 
@@ -32,18 +34,18 @@ def create_app(service: Service, access: Access, lanes: Lanes | None = None) -> 
         access.identify(http.headers, service.engine.store.catalog)
         return JSONResponse(document())
 
-    @app.exception_handler(HTTPException)
-    async def unrouted(_: Request, error: HTTPException) -> Response:
-        response = problem(error.status_code, f"{error.detail}. /openapi.json lists the routes.")
-        response.headers.update(error.headers or {})
-        return response
-
     app.add_route("/healthz", health)
     app.add_route("/openapi.json", openapi)
     for operation in service.operations.values():
-        app.add_route(operation.path, rest.endpoint(door, operation), [operation.method])
-    app.add_route(STREAM_PATH, stream.endpoint(door), ["POST"])
-    app.add_route(rpc.PATH, rpc.endpoint(door), ["POST"])
-    app.add_route(mcp.PATH, mcp.endpoint(door), ["POST"])
+        app.add_route(operation.path, rest.endpoint(dispatcher, operation), [operation.method])
+    app.add_route(STREAM_PATH, stream.endpoint(dispatcher), ["POST"])
+    app.add_route(rpc.PATH, rpc.endpoint(dispatcher), ["POST"])
+    app.add_route(mcp.PATH, mcp.endpoint(dispatcher), ["POST"])
     add_console(app)
     return app
+
+
+async def _unrouted(_: Request, error: Any) -> Response:
+    response = problem(error.status_code, f"{error.detail}. /openapi.json lists the routes.")
+    response.headers.update(error.headers or {})
+    return response

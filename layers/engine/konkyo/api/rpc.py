@@ -8,7 +8,7 @@ from typing import Any
 from starlette.requests import Request
 from starlette.responses import Response
 
-from konkyo.api.door import Door, Endpoint, as_json, read_body, request_id
+from konkyo.api.dispatch import Dispatcher, Endpoint, as_json, read_body, request_id
 from konkyo.api.problems import problem_of
 from konkyo.base.errors import BadInput
 from konkyo.base.exact import parse_json
@@ -38,21 +38,21 @@ SHAPE = 'A request is an object with "jsonrpc": "2.0", a method, and optionally 
 Id = str | int | Decimal | None
 
 
-def endpoint(door: Door) -> Endpoint:
+def endpoint(dispatcher: Dispatcher) -> Endpoint:
     async def serve(http: Request) -> Response:
-        caller, key = await door.identify(http), request_id(http)
+        caller, key = await dispatcher.identify(http), request_id(http)
         body = await read_body(http, MAX_BYTES)
         try:
             given = parse_json(body, "The body")
         except BadInput as error:
             return as_json(failure(None, PARSE_ERROR, error.message))
         if not isinstance(given, list):
-            reply = await _answer(door, caller, given, key)
+            reply = await _answer(dispatcher, caller, given, key)
         elif not 0 < len(given) <= MAX_BATCH:
             reply = failure(None, INVALID_REQUEST, f"A batch has 1 to {MAX_BATCH} requests. None was run.")
         else:
             # No header holds a line break, so these keys cannot meet another request's.
-            calls = (_answer(door, caller, each, key and f"{key}\n{place}") for place, each in enumerate(given))
+            calls = (_answer(dispatcher, caller, each, key and f"{key}\n{place}") for place, each in enumerate(given))
             replies = ",".join(filter(None, await asyncio.gather(*calls)))
             reply = replies and f"[{replies}]"
         return as_json(reply) if reply else Response(status_code=204)
@@ -60,7 +60,7 @@ def endpoint(door: Door) -> Endpoint:
     return serve
 
 
-async def _answer(door: Door, caller: Caller, message: Any, key: str | None) -> str:
+async def _answer(dispatcher: Dispatcher, caller: Caller, message: Any, key: str | None) -> str:
     """Nothing for a notification, even one that fails."""
     if not isinstance(message, dict) or not _is_id(id := message.get("id")):
         return failure(None, INVALID_REQUEST, SHAPE)
@@ -72,7 +72,7 @@ async def _answer(door: Door, caller: Caller, message: Any, key: str | None) -> 
     else:
         try:
             operation.authorise(caller)
-            result = await door.call(operation, operation.parse(_named(params, operation)), caller, key)
+            result = await dispatcher.call(operation, operation.parse(_named(params, operation)), caller, key)
             reply = _reply(id, "result", result.model_dump_json())
         except Exception as error:
             problem = problem_of(error)

@@ -7,7 +7,7 @@ from starlette.requests import Request
 from starlette.responses import Response, StreamingResponse
 from starlette.types import Receive, Scope, Send
 
-from konkyo.api.door import Door, Endpoint, parse_object, read_body, request_id
+from konkyo.api.dispatch import Dispatcher, Endpoint, parse_object, read_body, request_id
 from konkyo.api.problems import problem_of
 from konkyo.base.model import Model
 from konkyo.contract.asking import ASK, Answer
@@ -18,9 +18,9 @@ PAST_THE_INPUT = "S4"
 """Until this stage runs, a follow-up may yet turn out to name a trace that it cannot follow."""
 
 
-def endpoint(door: Door) -> Endpoint:
+def endpoint(dispatcher: Dispatcher) -> Endpoint:
     async def serve(http: Request) -> Response:
-        caller = await door.identify(http)
+        caller = await dispatcher.identify(http)
         ASK.authorise(caller)
         question = ASK.parse(parse_object(await read_body(http, ASK.max_bytes)))
         loop, steps = asyncio.get_running_loop(), asyncio.Queue[Step | None]()
@@ -34,7 +34,7 @@ def endpoint(door: Door) -> Endpoint:
         def watch(step: Step) -> None:
             loop.call_soon_threadsafe(note, step)
 
-        run = asyncio.create_task(door.call(ASK, question, caller, request_id(http), watch))
+        run = asyncio.create_task(dispatcher.call(ASK, question, caller, request_id(http), watch))
         run.add_done_callback(lambda _: steps.put_nowait(None))
         await asyncio.wait([accepted, run], return_when=asyncio.FIRST_COMPLETED)
         if not accepted.done():

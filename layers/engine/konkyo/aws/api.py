@@ -5,9 +5,9 @@ from functools import cache, lru_cache
 
 from aws_lambda_powertools.utilities.parameters import SecretsProvider
 from aws_lambda_powertools.utilities.typing import LambdaContext
-from fastapi import FastAPI
 from mangum import Mangum
 from mangum.adapter import DEFAULT_TEXT_MIME_TYPES
+from starlette.applications import Starlette
 
 from konkyo.api.access import Access
 from konkyo.api.app import create_app
@@ -43,7 +43,7 @@ def handler(event: Event, context: LambdaContext) -> Event:
     return response
 
 
-def application() -> FastAPI:
+def application() -> Starlette:
     return _application(str(_secrets().get(root().settings.owner_secret, max_age=SECRET_SECONDS)))
 
 
@@ -59,7 +59,7 @@ def _service() -> Service:
 
 
 @lru_cache(1)
-def _application(owner_key: str) -> FastAPI:
+def _application(owner_key: str) -> Starlette:
     return create_app(_service(), Access(owner_key=owner_key, check_origin=False))
 
 

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from typing import Any
 from urllib.parse import quote
 
-import httpx
+import httpx2
 from pydantic import AnyHttpUrl, ValidationError
 
 from konkyo.base.errors import BadInput, KonkyoError, TooLarge, Unavailable, error_for
@@ -35,7 +35,7 @@ class Client(Methods):
         except ValidationError:
             raise BadInput(f"{url} is not a URL: it must begin with http:// or https://, and name a host.") from None
         headers = {"Content-Type": "application/json"} | _header("X-API-Key", key or None)
-        self._http = httpx.Client(base_url=address, headers=headers, timeout=timeout)
+        self._http = httpx2.Client(base_url=address, headers=headers, timeout=timeout)
 
     def close(self) -> None:
         self._http.close()
@@ -85,16 +85,16 @@ class Client(Methods):
             return response.read()
 
     @contextmanager
-    def _exchange(self, method: str, path: str, request_id: str | None, **given: Any) -> Iterator[httpx.Response]:
+    def _exchange(self, method: str, path: str, request_id: str | None, **given: Any) -> Iterator[httpx2.Response]:
         try:
             with self._http.stream(method, path, headers=_header("Idempotency-Key", request_id), **given) as response:
                 if not response.is_success:
                     raise self._error(response)
                 yield response
-        except httpx.TransportError as error:
+        except httpx2.TransportError as error:
             raise Unavailable(f"{self._http.base_url} cannot be reached: {error}") from None
 
-    def _error(self, response: httpx.Response) -> KonkyoError:
+    def _error(self, response: httpx2.Response) -> KonkyoError:
         status, place = response.status_code, response.url.copy_with(query=None)
         if response.headers.get("Content-Type", "").startswith(MEDIA_TYPE):
             return self._read(ProblemDocument, response.read()).error()

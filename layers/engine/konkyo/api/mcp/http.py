@@ -9,7 +9,7 @@ from starlette.responses import Response
 from starlette.types import Message, Receive, Scope, Send
 
 from konkyo.api import rpc
-from konkyo.api.door import Door, as_json, read_body
+from konkyo.api.dispatch import Dispatcher, as_json, read_body
 from konkyo.api.mcp.server import Perform, kept_exact, server_over
 from konkyo.base.errors import BadInput
 from konkyo.base.model import Model
@@ -19,10 +19,10 @@ MAX_BYTES = 4 * MAX_BODY_BYTES
 """Room for REST's largest body from a client that escapes Japanese."""
 
 
-async def respond(door: Door, caller: Caller, http: Request) -> Response:
+async def respond(dispatcher: Dispatcher, caller: Caller, http: Request) -> Response:
     async def perform(operation: Operation[Any, Any], arguments: dict[str, Any]) -> Model:
         operation.authorise(caller)
-        result: Model = await door.call(operation, operation.parse(arguments), caller)
+        result: Model = await dispatcher.call(operation, operation.parse(arguments), caller)
         return result
 
     body = await read_body(http, MAX_BYTES)

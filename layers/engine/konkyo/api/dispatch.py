@@ -22,7 +22,7 @@ Endpoint = Callable[[Request], Awaitable[Response]]
 
 
 @dataclass(frozen=True)
-class Door:
+class Dispatcher:
     service: Service
     access: Access
     lanes: Lanes
