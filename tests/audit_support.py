@@ -91,6 +91,9 @@ class Folder:
     def delete_seal(self, series, number):
         FolderSeals(self.path / "seals")._path(series, number).unlink()
 
+    def holds(self, text):
+        return bool(files_holding(self.path, text))
+
     def snapshot(self):
         _copy(self.path / "konkyo.db", snapshot := self.path.parent / "backup.db")
         return snapshot

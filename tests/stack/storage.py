@@ -112,6 +112,22 @@ class Storage:
                 found = s3.get_object(Bucket=bucket, Key=each["Key"], VersionId=each["VersionId"])
                 yield each["Key"], found["Body"].read()
 
+    def holds(self, text):
+        """In any row of any table, or any version of any object."""
+        values = [value for table in self._keys() for row in self.rows(table) for value in row.values()]
+        buckets = (self.resources.data_bucket, self.resources.seal_bucket)
+        values += [each for bucket in buckets for version in self.versions(bucket) for each in version]
+        return any(text.encode() in _inflated(value) for value in values)
+
     def _keys(self):
         names = self.resources
         return {names.chain_table: ("pk", "seq"), names.payload_table: ("id",), names.catalog_table: ("space", "key")}
+
+
+def _inflated(value):
+    if not isinstance(value, bytes):
+        return str(value).encode()
+    try:
+        return zlib.decompress(value)
+    except zlib.error:
+        return value

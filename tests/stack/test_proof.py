@@ -1,7 +1,6 @@
 """Proof and erasure on the deployed stack, where each function has only its own role's rights."""
 
 import json
-import zlib
 
 from tests.support import ROOT
 
@@ -20,24 +19,6 @@ def printed(stack, *arguments):
 
 def scheduled(stack, function):
     return stack.invoke(function, json.loads((ROOT / "events" / f"{function}.json").read_text()))
-
-
-def is_stored(stack, text):
-    """In any row of any table, or any version of any object."""
-    storage, names = stack.storage, stack.storage.resources
-    tables = (names.chain_table, names.payload_table, names.catalog_table)
-    values = [value for table in tables for row in storage.rows(table) for value in row.values()]
-    values += [data for bucket in (names.data_bucket, names.seal_bucket) for _, data in storage.versions(bucket)]
-    return any(text.encode() in inflated(value) for value in values)
-
-
-def inflated(value):
-    if not isinstance(value, bytes):
-        return str(value).encode()
-    try:
-        return zlib.decompress(value)
-    except zlib.error:
-        return value
 
 
 def test_a_fresh_answer_gets_a_receipt_and_an_export_that_the_kms_key_vouches_for(stack, tmp_path):
@@ -69,12 +50,12 @@ def test_erased_and_purged_text_leaves_every_table_bucket_and_log(stack, tmp_pat
     (tmp_path / "pay.md").write_text("The salary of the zookeeper is 98765 quatloos.")
     assert stack.konkyo("knowledge", "add", tmp_path / "pay.md").returncode == 0
     asked, quoting = ask(stack, "Does Wolfeschlegel get leave?"), ask(stack, "What is the salary of the zookeeper?")
-    assert is_stored(stack, "Wolfeschlegel")
+    assert stack.storage.holds("Wolfeschlegel")
     printed(stack, "erase", asked)
-    assert not is_stored(stack, "olfeschlegel")
-    assert is_stored(stack, "quatloos")
+    assert not stack.storage.holds("olfeschlegel")
+    assert stack.storage.holds("quatloos")
     printed(stack, "purge", "pay.md", "--yes")
-    assert not is_stored(stack, "quatloo")
+    assert not stack.storage.holds("quatloo")
     assert not any(word in stack.logs() for word in ("olfeschlegel", "quatloo"))
     assert "purged" in stack.http.get(f"/api/v1/traces/{quoting}/receipt").json()["detail"]
     assert printed(stack, "verify").startswith("OK")

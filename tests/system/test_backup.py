@@ -10,7 +10,7 @@ from zipfile import ZipFile
 import pytest
 
 from konkyo.audit import offline
-from konkyo.base.errors import BadInput, Conflict
+from konkyo.base.errors import BadInput, Conflict, Unauthenticated
 from konkyo.contract.asking import ASK, Question
 from konkyo.contract.erasure import ERASE, GET_RETENTION, PURGE, SET_RETENTION, EraseOrder, PurgeOrder, Retention
 from konkyo.contract.keys import CREATE_KEY, REVOKE_KEY, KeyId, KeyRequest
@@ -18,10 +18,11 @@ from konkyo.contract.operation import Nothing
 from konkyo.contract.proofs import RECEIPT
 from konkyo.contract.traces import TraceId
 from konkyo.pipeline.config import Config
-from konkyo.sdk.backups import back_up, restore
+from konkyo.sdk.backups import DRAFT, back_up, restore
 from konkyo.sdk.embedded import open_service
 from konkyo.service.keys import holder
 from konkyo.storage.local import archive, open_store
+from konkyo.storage.local.blobs import draft_in
 from tests.audit_support import Folder, files_holding, key_of, write, write_sealed
 from tests.support import add, konkyo, server
 
@@ -93,7 +94,9 @@ def test_what_was_erased_purged_or_revoked_since_the_backup_stays_so(service, ba
     assert (done.epoch.erased, done.verification.ok, done.carried_over) == (2, True, True)
     assert files_holding(tmp_path / "new", "olfeschlegel") == files_holding(tmp_path / "new", "quatloo") == []
     with open_service(tmp_path / "new", NO_MODELS) as new:
-        assert [bool(holder(new.engine.store.catalog, each.key)) for each in (kept, revoked)] == [True, False]
+        assert holder(new.engine.store.catalog, kept.key).name == kept.name
+        with pytest.raises(Unauthenticated, match="revoked"):
+            holder(new.engine.store.catalog, revoked.key)
         assert new.call(GET_RETENTION, Nothing()).days is None
 
 
@@ -186,3 +189,14 @@ def test_a_log_that_was_tampered_with_is_backed_up_and_restored_as_broken(store,
     made = back_up(tmp_path / "data", tmp_path / "backup.zip", lambda: PASSPHRASE)
     for verification in (made, restored(tmp_path / "backup.zip").verification):
         assert [problem.trace_id for problem in verification.problems] == [trace_id]
+
+
+def test_what_a_killed_backup_or_restore_left_is_removed_and_named_but_not_one_under_way(store, tmp_path):
+    write(store, 1)
+    commands = [("backup", "--data", tmp_path / "data"), ("restore", "--data", tmp_path / "new")]
+    with draft_in(tmp_path, DRAFT) as under_way:
+        for command, *options in commands:
+            left = shutil.copytree(tmp_path / "data", tmp_path / f"{DRAFT}killed" / "draft").parent
+            done = konkyo(command, tmp_path / "b.zip", *options, KONKYO_KEY_PASSPHRASE=PASSPHRASE)
+            assert (done.returncode, f"Removed {left}" in done.stderr) == (0, True), done.stderr
+            assert list(tmp_path.glob(f"{DRAFT}*")) == [under_way]

@@ -1,7 +1,7 @@
 """Removing a document from every version. The manifests stay, so other versions keep their ids."""
 
 import re
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import suppress
 from datetime import datetime
 from typing import Literal
@@ -10,8 +10,9 @@ from pydantic_core import from_json
 
 from konkyo.audit.register import Edition, Register
 from konkyo.base import clock
+from konkyo.base.canonical import digest
 from konkyo.base.errors import Gone
-from konkyo.base.model import Model
+from konkyo.base.model import Model, added
 from konkyo.contract.operation import LOCAL, Progress
 from konkyo.knowledge.draft import Draft
 from konkyo.knowledge.indexes import Indexes
@@ -28,15 +29,29 @@ class Purge(Model):
     format: Literal[1] = 1
     time: datetime
     entries: dict[str, frozenset[str]]
-    """The ids in each document to purge, by its address."""
+    """The ids in each document to purge, or their digests, by its address."""
     versions: dict[str, list[str]]
     """Those documents in each version that holds one."""
+    edition: int = added(0)
+    """The number of the version that was current."""
+    seal: int = added(0)
+    """No request that was still in flight is under this seal."""
+
+    def to_keep(self, seal: int) -> "Purge":
+        """A row's id is the document's text too, such as a name or an address."""
+        entries = {address: _digests(ids) for address, ids in self.entries.items()}
+        return self.model_copy(update={"entries": entries, "seal": seal})
 
     def touches(self, payload: bytes) -> bool:
         """Whether a trace fetched a passage of one of the documents."""
         documents = {held for version in PINNED.findall(payload) for held in self.versions.get(version.decode(), ())}
         fetched = set(map(from_json, FETCHED.findall(payload))) if documents else set()
+        fetched |= _digests(fetched)
         return any(not self.entries[held].isdisjoint(fetched) for held in documents)
+
+
+def _digests(ids: Iterable[str]) -> frozenset[str]:
+    return frozenset(digest(each.encode()) for each in ids)
 
 
 class Purger:
@@ -56,10 +71,11 @@ class Purger:
                     versions.setdefault(version, []).append(held.address)
                     if held.address not in entries:
                         entries[held.address] = self._ids(held)
-        return Purge(time=clock.now(), entries=entries, versions=versions)
+        current = self._register.current()
+        return Purge(time=clock.now(), entries=entries, versions=versions, edition=current.number if current else 0)
 
-    def first_published(self, purge: Purge) -> datetime | None:
-        return next((edition.time for edition in self._register.history() if edition.version in purge.versions), None)
+    def first_published(self, purge: Purge) -> Edition | None:
+        return next((edition for edition in self._register.history() if edition.version in purge.versions), None)
 
     def withdraw(self, documents: Collection[str], author: str, progress: Progress) -> None:
         """Publish a version without them. It never reads them, as after a restore they may be gone already."""

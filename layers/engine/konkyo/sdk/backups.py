@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from konkyo.audit import retention
@@ -19,10 +18,11 @@ from konkyo.sdk.embedded import open_service
 from konkyo.service import keys
 from konkyo.service.core import Service
 from konkyo.storage.local import SEALS, archive, open_store
-from konkyo.storage.local.blobs import put_in_place
+from konkyo.storage.local.blobs import draft_in, put_in_place, remove_abandoned
 from konkyo.storage.local.seals import FolderSeals
 
 MIN_PASSPHRASE_CHARS = 12
+DRAFT = ".konkyo-draft-"
 
 Passphrase = Callable[[], str]
 """Called only once it is needed."""
@@ -36,6 +36,11 @@ class Restored(NamedTuple):
     """Whether that store's revocations and retention period could be read."""
     epoch: Epoch
     verification: Verification
+
+
+def clear_beside(target: Path) -> list[Path]:
+    """Remove what killed backups and restores left in its folder: copies of a store, and perhaps its key."""
+    return remove_abandoned(target.parent, DRAFT) if target.parent.is_dir() else []
 
 
 def back_up(folder: Path, file: Path, passphrase: Passphrase) -> Verification:
@@ -115,8 +120,8 @@ def _not_there(old: Path) -> str:
 @contextmanager
 def _appearing(target: Path) -> Iterator[Path]:
     target.parent.mkdir(parents=True, exist_ok=True)
-    with TemporaryDirectory(prefix=".konkyo-draft-", dir=target.parent) as aside:
-        yield (draft := Path(aside, "draft"))
+    with draft_in(target.parent, DRAFT) as aside:
+        yield (draft := aside / "draft")
         if target.is_file():
             raise Conflict(f"{target} has appeared in the meantime, and was left as it is.")
         put_in_place(draft, target)

@@ -1,19 +1,20 @@
 """Erasing traces, purging a document, and doing both again after a restore."""
 
-from collections.abc import Iterator
-from datetime import datetime, timedelta
-from itertools import takewhile
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from datetime import timedelta
 from typing import TYPE_CHECKING
 
-from pydantic_core import to_json
+from pydantic_core import from_json, to_json
 
 from konkyo.audit import restore, retention, sealing, tallies
 from konkyo.audit.chain import Event
-from konkyo.audit.checks import Unproven
+from konkyo.audit.checks import Unproven, open_parts
 from konkyo.audit.erasure import ERASABLE, Eraser, forget_callers, holds_text
+from konkyo.audit.order import after_seal, seal_before
 from konkyo.audit.tree import Tree
 from konkyo.base import clock
-from konkyo.base.errors import NotFound
+from konkyo.base.errors import KonkyoError, NotFound
 from konkyo.contract.audit import RESTORED, Epoch
 from konkyo.contract.calibration import CALIBRATE
 from konkyo.contract.erasure import (
@@ -26,7 +27,7 @@ from konkyo.contract.erasure import (
     PurgeOrder,
     Retention,
 )
-from konkyo.contract.jobs import Job
+from konkyo.contract.intents import TRANSLATION
 from konkyo.contract.knowledge import ADD_KNOWLEDGE, RETIRE_KNOWLEDGE
 from konkyo.contract.operation import Nothing
 from konkyo.contract.review import CLOSE_REVIEW
@@ -34,7 +35,7 @@ from konkyo.contract.rules import LOAD_RULES
 from konkyo.pipeline.engine import Engine
 from konkyo.service import jobs
 from konkyo.service.core import Call, handles
-from konkyo.storage.protocols import Store
+from konkyo.storage.protocols import Store, Stored
 
 if TYPE_CHECKING:
     from konkyo.knowledge.purge import Purge, Purger
@@ -59,7 +60,7 @@ def erase(call: Call, order: EraseOrder) -> Erased:
     targets = store.log.recent(ERASABLE, order.caller) if order.caller else filter(None, found)
     if order.dry_run:
         return Erased(records=sum(map(holds_text, targets)))
-    count = Eraser(store, call.engine.chain, call.caller.name, "request").erase(stored.record.id for stored in targets)
+    count = Eraser(store, call.engine.chain, call.caller.name, "request").erase(_with_translations(store, targets))
     _conclude(store)
     return Erased(records=count)
 
@@ -71,7 +72,7 @@ def purge(call: Call, order: PurgeOrder) -> Erased:
     if not plan.entries:
         raise NotFound(f"No version of the knowledge has held a file named {order.name}.")
     if order.dry_run:
-        touched = _touched(call.engine.store, plan, purger.first_published(plan))
+        touched = _ever_touched(call.engine.store, purger, plan)
         return Erased(records=sum(1 for _ in touched), revisions=len(plan.entries))
     count = _purge(call, set(plan.entries))
     _conclude(call.engine.store)
@@ -93,7 +94,7 @@ def restored(call: Call, _: Nothing) -> Epoch:
     if loss.kept:
         chain.append(Event("restore", call.caller.name, {"kept": to_json(loss.kept)}))
         store.blobs.delete(tallies.FOLDER)
-    drop_job_results(store, clock.new_id())
+    jobs.drop_text(store, TEXT_FREE)
     if problems := sealing.seal(store, sealing.Order(restored=loss.kept)).problems:
         raise Unproven(f"the log cannot be sealed. {problems[0]}")
     return Epoch(gaps=Tree(store).gaps[len(known) :], erased=count)
@@ -112,35 +113,27 @@ def set_retention(call: Call, period: Retention) -> Retention:
 
 def _conclude(store: Store) -> None:
     """Sealing puts the erasure where a restore cannot undo it."""
-    drop_job_results(store, clock.new_id())
+    jobs.drop_text(store, TEXT_FREE)
     sealing.seal(store)
     forget_callers(store)
 
 
-def drop_job_results(store: Store, erasure_id: str) -> None:
-    """A result may quote any trace or document, so none outlives an erasure that came after its job began."""
-    for job_id in store.blobs.names(jobs.SPACE):
-        if (item := store.catalog.get(jobs.SPACE, job_id)) is None:
-            store.blobs.delete(f"{jobs.SPACE}/{job_id}")
-            continue
-        jobs.drop_idle_request(store, item, erasure_id)
-        if job_id < erasure_id and Job.model_validate_json(item.value).operation not in TEXT_FREE:
-            store.blobs.delete(f"{jobs.SPACE}/{job_id}/result")
-
-
 def finish_purges(engine: Engine) -> int:
     """Erase the traces of requests that were in flight during a purge, and let go of the purged indexes."""
-    store, count = engine.store, 0
+    store, register, count = engine.store, engine.register("knowledge"), 0
     for name in store.blobs.names(PURGES):
         from konkyo.knowledge.purge import Purge
 
         if data := store.blobs.get(f"{PURGES}/{name}"):
             plan, now = Purge.model_validate_json(data), clock.now()
-            for version in plan.versions.keys() - {engine.register("knowledge").version()}:
+            for version in plan.versions.keys() - {register.version()}:
                 engine.indexes.drop(version)
-            touched = _touched(store, plan, plan.time, begun_before=name)
-            count += Eraser(store, engine.chain, retention.AUTHOR, "purge").erase(touched)
-            if now > plan.time + IN_FLIGHT:
+            touched = _touched(store, plan, plan.seal)
+            if any(each.number > plan.edition and each.version in plan.versions for each in register.history()):
+                # The file has been loaded again, so only when a request began tells whether it was in flight.
+                touched = (stored for stored in touched if stored.record.id < name)
+            count += Eraser(store, engine.chain, retention.AUTHOR, "purge").erase(_with_translations(store, touched))
+            if abs(now - plan.time) > IN_FLIGHT:
                 store.blobs.delete(f"{PURGES}/{name}")
     return count
 
@@ -151,20 +144,40 @@ def _purge(call: Call, documents: set[str]) -> int:
     eraser = Eraser(store, call.engine.chain, call.caller.name, "purge")
     purger.withdraw(documents, call.caller.name, call.progress)
     plan = purger.plan(lambda _, held: held.address in documents)
-    store.blobs.put(f"{PURGES}/{clock.new_id()}", plan.model_dump_json().encode())
+    store.blobs.put(f"{PURGES}/{clock.new_id()}", plan.to_keep(Tree(store).last).model_dump_json().encode())
     eraser.record(documents=sorted(documents))
-    count = eraser.erase(_touched(store, plan, purger.first_published(plan)))
+    count = eraser.erase(_with_translations(store, _ever_touched(store, purger, plan)))
     purger.destroy(plan)
     return count + finish_purges(call.engine)
 
 
-def _touched(store: Store, plan: "Purge", since: datetime | None, begun_before: str | None = None) -> Iterator[str]:
-    if since is None:
-        return
-    earliest, recent = clock.stamp(since - IN_FLIGHT), store.log.recent(ERASABLE, before=begun_before)
-    for record, payload in takewhile(lambda stored: stored.record.time >= earliest, recent):
-        if payload and plan.touches(payload.body):
-            yield record.id
+def _ever_touched(store: Store, purger: "Purger", plan: "Purge") -> Iterable[Stored]:
+    first = purger.first_published(plan)
+    return _touched(store, plan, seal_before(store, first.record_id)) if first else ()
+
+
+def _touched(store: Store, plan: "Purge", seal: int) -> Iterator[Stored]:
+    found = filter(holds_text, after_seal(store, seal))
+    return (stored for stored in found if stored.payload and plan.touches(stored.payload.body))
+
+
+def _with_translations(store: Store, traces: Iterable[Stored]) -> list[str]:
+    """Their ids, after those of the translations that gave their callers the envelopes which they ran."""
+    ids: list[str] = []
+    asked: dict[str, set[str]] = {}
+    for stored in traces:
+        ids.append(stored.record.id)
+        with suppress(KonkyoError, LookupError):
+            parts = open_parts(stored)
+            asked.setdefault(from_json(parts["caller"]), set()).add(from_json(parts["exchange"])["input"]["text"])
+    found = []
+    for stored in store.log.recent([TRANSLATION]) if asked else ():
+        with suppress(KonkyoError):
+            parts = open_parts(stored)
+            goal = from_json(parts[TRANSLATION])["envelope"]["goal"]
+            if any(goal in text for text in asked.get(from_json(parts["caller"]), ())):
+                found.append(stored.record.id)
+    return found + ids
 
 
 def _purger(engine: Engine) -> "Purger":

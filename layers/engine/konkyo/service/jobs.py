@@ -4,7 +4,7 @@ import logging
 import math
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from contextlib import suppress
 from datetime import timedelta
 from typing import Any, TypeVar
@@ -47,12 +47,34 @@ def start(service: Service, operation: Operation[Q, Any], request: Q, caller: Ca
     return launch(service, job)
 
 
-def drop_idle_request(store: Store, item: Item, erasure_id: str) -> None:
-    """Remove what was uploaded for a job that has stopped, or for an upload that an erasure overtook."""
-    job = Job.model_validate_json(item.value)
-    overtaken = item.revision == RECEIVING and job.total and job.job_id < erasure_id
-    if overtaken or (job.state == "running" and _has_stopped(item, job)):
-        store.blobs.delete(request_key(job.job_id))
+def drop_text(store: Store, sparing: Collection[str]) -> None:
+    """After an erasure: a result may quote any trace or document, and an upload may be the file that was purged.
+
+    `sparing` names the operations whose results quote nothing.
+    """
+    for item in store.catalog.scan(SPACE):
+        job = Job.model_validate_json(item.value)
+        if item.revision == RECEIVING and job.total:
+            store.blobs.delete(request_key(job.job_id))
+        elif job.state == "running" and job.operation not in sparing:
+            store.blobs.put(_overtaken_key(job.job_id), b"")
+    for job in drop_leftovers(store):
+        if job.operation not in sparing:
+            store.blobs.delete(_result_key(job.job_id))
+
+
+def drop_leftovers(store: Store) -> list[Job]:
+    """Remove the blobs of expired jobs, and the requests of those that have stopped. Gives the others with blobs."""
+    live = []
+    for job_id in store.blobs.names(SPACE):
+        if (item := store.catalog.get(SPACE, job_id)) is None:
+            store.blobs.delete(f"{SPACE}/{job_id}")
+            continue
+        job = Job.model_validate_json(item.value)
+        if job.state == "running" and _has_stopped(item, job):
+            store.blobs.delete(request_key(job_id))
+        live.append(job)
+    return live
 
 
 class Threads:
@@ -85,7 +107,7 @@ def work(service: Service, job_id: str) -> None:
         return
     with (report := _Reporter(store, claimed)) as progress:
         status, result = _outcome(service, job, progress)
-        _insist(lambda: store.blobs.put(f"{SPACE}/{job_id}/result", to_json(result)))
+        _insist(lambda: _keep_result(store, job_id, result))
     _insist(lambda: report.write(state="done" if status == 200 else "failed", status=status))
 
 
@@ -97,7 +119,7 @@ def follow(call: Call, wanted: JobId) -> Job:
         if not _has_stopped(item, job):
             return job
         return job.model_copy(update={"state": "failed", "status": 504, "result": STOPPED})
-    if (result := store.blobs.get(f"{SPACE}/{job.job_id}/result")) is None:
+    if (result := store.blobs.get(_result_key(job.job_id))) is None:
         return job.model_copy(update={"state": "failed", "status": 410, "result": DROPPED})
     return job.model_copy(update={"result": from_json(result)})
 
@@ -123,7 +145,7 @@ class _Reporter(threading.Thread):
     def run(self) -> None:
         told: dict[str, object] = {}
         while not self._ended.wait(REPORT_SECONDS):
-            if self._progress != told or (clock.now() - self._job.updated).total_seconds() >= BEAT_SECONDS:
+            if self._progress != told or abs(clock.now() - self._job.updated).total_seconds() >= BEAT_SECONDS:
                 with suppress(Unavailable):
                     self.write(**(told := self._progress.copy()))
 
@@ -156,6 +178,13 @@ def _outcome(service: Service, job: Job, progress: Progress) -> tuple[int, objec
     except Exception as error:
         log_safely(error, f"job {job.job_id}")
         return 500, f"The job failed ({type(error).__name__})."
+
+
+def _keep_result(store: Store, job_id: str, result: object) -> None:
+    """An erasure marks the job and then deletes its result. This does the reverse, so one of the two deletes it."""
+    store.blobs.put(_result_key(job_id), to_json(result))
+    if store.blobs.get(_overtaken_key(job_id)) is not None:
+        store.blobs.delete(_result_key(job_id))
 
 
 def _insist(step: Callable[[], T]) -> T:
@@ -196,7 +225,7 @@ def own(call: Call, job_id: str) -> tuple[Item, Job]:
 
 
 def _has_stopped(item: Item, job: Job) -> bool:
-    return item.revision != RECEIVING and clock.now() - job.updated >= ABANDONED
+    return item.revision != RECEIVING and abs(clock.now() - job.updated) >= ABANDONED
 
 
 def part_count(job: Job) -> int:
@@ -209,6 +238,14 @@ def request_key(job_id: str) -> str:
 
 def part_key(job_id: str, number: int) -> str:
     return f"{request_key(job_id)}/{number}"
+
+
+def _result_key(job_id: str) -> str:
+    return f"{SPACE}/{job_id}/result"
+
+
+def _overtaken_key(job_id: str) -> str:
+    return f"{SPACE}/{job_id}/overtaken"
 
 
 def _read_request(store: Store, job: Job, operation: Operation[Q, Any]) -> Q:

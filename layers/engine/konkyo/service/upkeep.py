@@ -14,11 +14,11 @@ from konkyo.base import clock
 from konkyo.base.errors import KonkyoError
 from konkyo.base.model import Model
 from konkyo.contract.audit import Problem
-from konkyo.contract.erasure import ERASURE
 from konkyo.pipeline.engine import Engine
 from konkyo.pipeline.step import log_safely
+from konkyo.service import jobs
 from konkyo.service.core import Service
-from konkyo.service.erasure import drop_job_results, finish_purges
+from konkyo.service.erasure import TEXT_FREE, finish_purges
 from konkyo.storage.working import WorkingRow
 
 SEAL_SECONDS = 60
@@ -39,8 +39,10 @@ def tidy(service: Service, seconds: float) -> int:
     """Apply the retention period, and finish what erasures and purges could not. Gives how many payloads it erased."""
     engine = service.engine
     count = finish_purges(engine) + retention.expire(engine.store, engine.chain, seconds)
-    latest = next(engine.store.log.recent([ERASURE]), None)
-    drop_job_results(engine.store, latest.record.id if latest else "")
+    if count:
+        jobs.drop_text(engine.store, TEXT_FREE)
+    else:
+        jobs.drop_leftovers(engine.store)
     _drop_unused_indexes(engine)
     return count
 

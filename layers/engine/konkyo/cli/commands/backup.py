@@ -24,6 +24,7 @@ def backup(file: Annotated[Path, typer.Argument(metavar="FILE", help="A new zip 
     """Copy an embedded store to a file, while it is in use."""
     from konkyo.sdk.backups import back_up
 
+    _clear_beside(file)
     verification = back_up(folder := data_folder(data), file, lambda: _passphrase(twice=True))
     say(f"Backed {folder} up to {file}. Only the signing key is encrypted: keep the file as private as the store.")
     _conclude(verification)
@@ -47,7 +48,7 @@ def restore(
 
     if old and old_is_lost:
         raise BadInput("Give --old or --old-is-lost, not both.")
-    folder = data_folder(data)
+    _clear_beside(folder := data_folder(data))
     done = backups.restore(file, folder, read_config(config, models), _passphrase, old, old_is_lost)
     say(f"Restored the backup of {done.backup.time.astimezone():%F %R} to {folder}.")
     if done.old:
@@ -58,6 +59,13 @@ def restore(
     if not done.carried_over:
         warn("Keys and the retention period are as they were then. Check `konkyo keys list`.")
     _conclude(done.verification)
+
+
+def _clear_beside(target: Path) -> None:
+    from konkyo.sdk.backups import clear_beside
+
+    for draft in clear_beside(target):
+        warn(f"Removed {draft}, a copy of a store that an interrupted backup or restore left.")
 
 
 def _passphrase(*, twice: bool = False) -> str:

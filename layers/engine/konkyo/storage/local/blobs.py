@@ -63,6 +63,32 @@ def _remove(path: Path) -> None:
             shutil.rmtree(path) if path.is_dir() else path.unlink()
 
 
+@contextmanager
+def draft_in(folder: Path, prefix: str) -> Iterator[Path]:
+    """A folder that is locked while in use. Its parent's lock hides it from `remove_abandoned` until then."""
+    with ExitStack() as stack:
+        with _locked(folder, fcntl.LOCK_SH):
+            draft = Path(tempfile.mkdtemp(prefix=prefix, dir=folder))
+            stack.enter_context(_locked(draft, fcntl.LOCK_EX))
+        stack.callback(_remove, draft)
+        yield draft
+
+
+def remove_abandoned(folder: Path, prefix: str) -> list[Path]:
+    """Remove the drafts that killed processes left, and give their paths."""
+    with _locked(folder, fcntl.LOCK_EX):
+        drafts = list(folder.glob(f"{prefix}*"))
+    removed = []
+    for draft in drafts:
+        with (
+            suppress(FileNotFoundError, BlockingIOError, PermissionError),
+            _locked(draft, fcntl.LOCK_EX | fcntl.LOCK_NB),
+        ):
+            _remove(draft)
+            removed.append(draft)
+    return removed
+
+
 class FolderBlobs:
     def __init__(self, root: Path) -> None:
         self._root = root
@@ -91,11 +117,7 @@ class FolderBlobs:
             flush((self._root / prefix).parent)
         _remove(deleted)
         # What a killed process left half written or half deleted may hold the same text.
-        with _locked(self._root, fcntl.LOCK_EX):
-            drafts = list(self._root.glob(f"{DRAFT}*"))
-        for draft in drafts:
-            with suppress(FileNotFoundError, BlockingIOError), _locked(draft, fcntl.LOCK_EX | fcntl.LOCK_NB):
-                _remove(draft)
+        remove_abandoned(self._root, DRAFT)
 
     def names(self, prefix: str) -> list[str]:
         return sorted(path.name for path in (self._root / prefix).glob("*"))
@@ -116,12 +138,7 @@ class FolderBlobs:
 
     @contextmanager
     def scratch(self) -> Iterator[str]:
-        """A folder that is locked while in use. The root's lock keeps `delete` from seeing it before then."""
-        with ExitStack() as stack:
-            with _locked(self._root, fcntl.LOCK_SH):
-                draft = Path(tempfile.mkdtemp(prefix=DRAFT, dir=self._root))
-                stack.enter_context(_locked(draft, fcntl.LOCK_EX))
-            stack.callback(_remove, draft)
+        with draft_in(self._root, DRAFT) as draft:
             yield str(draft)
 
     def _commit(self, draft: Path, key: str) -> None:
