@@ -4,17 +4,18 @@ from collections.abc import Sequence
 from datetime import date
 from typing import NamedTuple
 
+from konkyo.answers.gather import gather
+from konkyo.answers.intent import translate
+from konkyo.answers.judge import Finalist, Hearing, Judged, shortlisted, sifted
+from konkyo.answers.respond import respond
+from konkyo.answers.vague import ask_back
+
 from fitting.labelled import Base
 from konkyo.answers import signals
 from konkyo.answers.calibration import quotes_rightly
 from konkyo.answers.decide import decide, limit_of
-from konkyo.answers.gather import gather
-from konkyo.answers.intent import translate
-from konkyo.answers.judge import Finalist, Hearing, Judged, shortlisted, sifted
 from konkyo.answers.merge import Merged, merge
 from konkyo.answers.plan import plan
-from konkyo.answers.respond import respond
-from konkyo.answers.vague import ask_back
 from konkyo.contract.labels import Label
 from konkyo.ingest.passages import MAX_CHARS
 from konkyo.knowledge.search import Fetched, Wanted

@@ -11,6 +11,7 @@ import httpx
 import pytest
 
 from konkyo.contract.knowledge import ADD_KNOWLEDGE, File, Upload
+from konkyo.pipeline.recording import Recording
 
 ROOT = Path(__file__).parent.parent
 KONKYO = Path(sys.executable).with_name("konkyo")
@@ -27,6 +28,12 @@ def add(service, files, **options):
     """Load {name: text}."""
     upload = Upload(files=[File(name=name, data=text.encode()) for name, text in files.items()], **options)
     return service.call(ADD_KNOWLEDGE, upload)
+
+
+def observed(service, reply, source):
+    """What a trace recorded from one source."""
+    recorded = Recording.find(service.engine.store.log, reply.trace_id).observations()
+    return [value for key, value in recorded.items() if key.partition(":")[0] == source]
 
 
 def environment(**extra):

@@ -130,6 +130,8 @@ def test_another_entity_year_plan_or_unit_is_never_asserted(base, entries, prese
             ["Remote work is allowed on Fridays.", "Remote work is not allowed on Fridays."],
         ),
         ("返品は何日以内？", ["返品は購入から30日以内に受け付けます。", "返品は購入から14日以内に限り可能です。"]),
+        ("結婚祝金はいくら？", ["結婚祝金は1万5000円です。", "結婚祝金は2万5000円です。"]),
+        ("How long is the course?", ["The course lasts sixteen weeks.", "The course lasts twenty-five weeks."]),
         ("副業はできますか？", ["副業は認められています。", "副業は禁止されています。"]),
         ("経費の承認者は誰？", ["経費の承認者は部長です。", "経費の承認者は課長です。"]),
     ],
@@ -195,6 +197,26 @@ def test_ask_names_the_missing_fact_and_the_reply_is_answered(base, entries, que
 def test_a_follow_up_gets_its_own_answer_and_never_the_previous_one(base, entries, turns, entry):
     base.load(entries)
     assert base.asserted(*turns) == (None if entry is None else entries[entry])
+
+
+@pytest.mark.parametrize(
+    "text", ["あれは？", "それっていくら？", "教えてください", "What about that?", "how much", "???", "tell me"]
+)
+def test_a_question_that_names_nothing_is_asked_back(base, text):
+    base.load(PRICES + PRICES_JA)
+    assert base.ask(text).decision.decision_type == "ask"
+
+
+@pytest.mark.parametrize(
+    ("question", "entry"),
+    [
+        ("Who is on call?", "The duty engineer is on call."),
+        ("あいさつのルールは？", "あいさつは自分から先に行います。"),
+    ],
+)
+def test_plain_words_are_no_vague_question_where_the_documents_use_them(base, question, entry):
+    base.load([entry, *LEAVE, *LEAVE_JA])
+    assert base.ask(question).generated_response == entry
 
 
 def test_a_glossary_teaches_the_organisations_own_words(base):

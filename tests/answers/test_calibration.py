@@ -6,17 +6,18 @@ from xml.etree import ElementTree
 import pytest
 
 from konkyo.answers.calibration import Example, calibrate, check
+from konkyo.answers.judgement import Judgement, Span
 from konkyo.answers.label_files import read_labels
-from konkyo.answers.merge import Merged, Ranked
 from konkyo.base.errors import BadInput
 from konkyo.contract.labels import Label
 from konkyo.contract.shares import Share, chance_of_at_most
 from konkyo.models.regression import fit_probability
 from konkyo.models.settings import ModelSettings
-from konkyo.policy.confidence import default_policy
+from konkyo.policy.shipped import shipped
 from tests.support import konkyo
 
 MODELS = ModelSettings().ids()
+SHIPPED = shipped().confidence
 
 
 def examples(count, seed, shift=0.0):
@@ -25,9 +26,10 @@ def examples(count, seed, shift=0.0):
     for number in range(count):
         score = draw.uniform(-8, 8)
         right = draw.random() < 1 / (1 + math.exp(shift - score))
-        ranked = (Ranked(id="p", sentence=(0, 1), quoted=(0, 1), score=0),)
-        merged = Merged(profile="en", ranked=ranked, base_size=500, signals={"assessor": score, "vector": 0.85})
-        made.append(Example(fold=number % 5, answerable=right, right=right, merged=merged))
+        found = Judgement(
+            judge="en", spans=(Span(id="p", start=0, end=1),), signals={"assessor": score, "vector": 0.85}
+        )
+        made.append(Example(fold=number % 5, answerable=right, right=right, judgement=found))
     return made
 
 
@@ -48,7 +50,7 @@ def test_regression_recovers_a_weight_and_holds_another_to_its_sign():
 
 @pytest.mark.parametrize("risk", [0.02, 0.05, 0.15])
 def test_a_calibrated_policy_meets_its_risk_on_new_questions_until_they_drift(risk):
-    policy, report = calibrate(examples(600, 1), risk, MODELS)
+    policy, report = calibrate(examples(600, 1), risk, MODELS, SHIPPED)
     assert report.coverage.low > 0.5
     assert check(examples(2000, 2), policy).passed
     assert not check(examples(2000, 2, shift=4), policy).passed
@@ -58,22 +60,22 @@ def test_a_calibrated_policy_meets_its_risk_on_new_questions_until_they_drift(ri
     ("given", "risk"), [(examples(30, 1), 0.05), (examples(200, 1), 0.005), (examples(300, 1, shift=7), 0.05)]
 )
 def test_too_few_labels_give_no_policy(given, risk):
-    policy, report = calibrate(given, risk, MODELS)
+    policy, report = calibrate(given, risk, MODELS, SHIPPED)
     assert (policy, report.passed) == (None, False)
     assert "Too few labels" in report.verdict
 
 
 def test_a_policy_asserts_nothing_with_models_or_signals_that_it_was_not_fitted_for():
-    own, _ = calibrate(examples(300, 1), 0.05, MODELS)
+    own, _ = calibrate(examples(300, 1), 0.05, MODELS, SHIPPED)
     other = MODELS | {"en.reranker": "another"}
-    assert own.for_models(MODELS) == own
-    assert default_policy().for_models(MODELS) == default_policy().for_models({}) == default_policy()
+    assert own.for_models(MODELS, SHIPPED) == own
+    assert SHIPPED.for_models(MODELS, SHIPPED) == SHIPPED.for_models({}, SHIPPED) == SHIPPED
     older = own.model_copy(update={"based_on": "an earlier release"})
     for stale in (
-        own.for_models(other),
-        own.for_models({}),
-        older.for_models(MODELS),
-        default_policy().for_models(other),
+        own.for_models(other, SHIPPED),
+        own.for_models({}, SHIPPED),
+        older.for_models(MODELS, SHIPPED),
+        SHIPPED.for_models(other, SHIPPED),
     ):
         report = check(examples(100, 2), stale)
         assert (stale.calibration, report.passed, report.precision.of) == ("stale", False, 0)

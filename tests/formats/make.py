@@ -21,7 +21,7 @@ from konkyo.contract.proofs import RECEIPT, LogQuery
 from konkyo.contract.review import CLOSE_REVIEW
 from konkyo.contract.rules import DRAFT_RULE, LOAD_RULES
 from konkyo.pipeline.config import Config
-from konkyo.policy.confidence import default_policy, shipped_id
+from konkyo.policy.shipped import shipped
 from konkyo.sdk.backups import back_up
 from konkyo.sdk.embedded import open_service
 from konkyo.service.calibration import Recalibration
@@ -64,7 +64,9 @@ def fill(service):
     call(LOAD_RULES, rules=[OVERTIME])
     call(DRAFT_RULE, rule=DRAFT)
     verdicts = [call(EVALUATE, kind="overtime", data=facts) for facts in FACTS]
-    own = default_policy().model_copy(update={"calibration": "own", "based_on": shipped_id(), "fitted_for": {}})
+    own = shipped().confidence.model_copy(
+        update={"calibration": "own", "based_on": shipped().confidence.id, "fitted_for": {}}
+    )
     service.engine.policies.amend(Recalibration(calibration=own), "local")
     answers.append(call(ASK, text="When does the canteen open?"))
     keys = [call(CREATE_KEY, name=name, roles=["ask", "audit"]) for name in ("ann", "bo")]

@@ -121,11 +121,16 @@ def test_every_trace_replays_and_only_a_changed_engine_makes_a_difference(call, 
         result = call(REPLAY, trace_id=reply["trace_id"], live=live)
         if result["result"] == "deterministic":
             continue
-        assert (result["cause"], reply["versions"]["engine"] != build()) == ("EngineVersionChanged", True)
-        # However it has changed, the engine must take the same input and versions, and reach the same verdicts.
-        assert result["details"]["stage"] not in ("S1", "S2")
+        details, written_by = result["details"], reply["versions"]["engine"]
+        assert (result["cause"], details["engine"]) == ("EngineVersionChanged", {"left": written_by, "right": build()})
+        assert written_by in details["advice"]
+        recorded, rerun = details["outcome"]["left"], details["outcome"]["right"]
         if "verdict" in reply:
-            assert result["details"]["outcome"]["right"]["decision"] == reply["verdict"]
+            assert recorded["decision"] == rerun["decision"] == reply["verdict"]
+        else:
+            assert recorded["response"] == reply["generated_response"]
+            # These traces did not record how their questions were understood. All before that must still agree.
+            assert (details["stage"], rerun["decision"] == "failure") == ("S3", not live)
     for trace_id in EXPECTED["erased"]:
         with pytest.raises(Gone):
             call(REPLAY, trace_id=trace_id, live=live)

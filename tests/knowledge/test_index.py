@@ -3,11 +3,11 @@ from datetime import date
 import numpy as np
 import pytest
 
-from konkyo.answers.concepts import concepts_of
 from konkyo.base.text import language_of
 from konkyo.contract.entries import Passage
 from konkyo.knowledge.index import Index, build_index
 from konkyo.knowledge.search import Query
+from konkyo.language.concepts import concepts_of
 
 
 class Letters:

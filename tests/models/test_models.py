@@ -70,7 +70,7 @@ def test_of_two_processes_that_make_one_folder_the_first_stands(tmp_path):
 
 
 def test_the_pure_stages_import_no_heavy_library():
-    stages = "intent, vague, plan, gather, judge, merge, decide, respond, calibration"
+    stages = "plan, merge, decide, wording, calibration"
     code = (
         f"import sys, konkyo.models.settings; from konkyo.answers import {stages}; "
         "print(*{'numpy', 'onnxruntime', 'tantivy', 'tokenizers'} & set(sys.modules))"

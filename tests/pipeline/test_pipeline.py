@@ -45,7 +45,7 @@ def test_a_refusal_names_its_rule_searches_nothing_and_is_recorded(service):
     answer = service.call(ASK, GATES)
     assert (answer.decision.decision_type, answer.decision.rule_id, answer.evidence) == ("refuse", "yard", [])
     assert answer.stage_path == ["S1", "S2", "S3", "S4", "S10", "S11", "S12", "S13"]
-    assert set(trace(service, answer.trace_id).observations) == {"clock", "versions"}
+    assert set(trace(service, answer.trace_id).observations) == {"clock", "versions", "understanding"}
 
 
 def test_stages_work_through_json_and_write_only_their_own_fields(service):
@@ -121,22 +121,21 @@ def test_a_write_that_took_effect_but_reported_failure_is_answered_once(service,
 
     monkeypatch.setattr(service.engine.store.log, "write", unacknowledged)
     assert service.call(ASK, GATES).evidence[0].id == "gates"
-    assert verify(service.engine.store).records == 2
+    assert verify(service.engine.store).records == 3
 
 
 def test_racing_repeats_of_one_request_all_get_the_one_recorded_answer(service):
     with ThreadPoolExecutor(8) as pool:
         answers = list(pool.map(lambda _: service.call(ASK, GATES, request_id="r"), range(8)))
     assert all(answer == answers[0] for answer in answers)
-    assert verify(service.engine.store).records == 2
+    assert verify(service.engine.store).records == 3
     with pytest.raises(Conflict):
         service.call(ASK, Question(text="Where do dogs stay?"), request_id="r")
 
 
-@pytest.mark.parametrize(("text", "borrowed"), [("What about on Sundays?", True), ("Where must dogs stay?", False)])
-def test_a_follow_up_is_recorded_as_digests_only_if_it_borrows_words(service, text, borrowed):
+@pytest.mark.parametrize(("text", "follows"), [("What about on Sundays?", True), ("Where must dogs stay?", False)])
+def test_a_follow_up_names_the_earlier_trace_and_keeps_no_word_of_it(service, text, follows):
     earlier = service.call(ASK, Question(text="When do the zebra gates open?")).trace_id
-    recorded = trace(service, service.call(ASK, Question(text=text, previous_trace_id=earlier)).trace_id)
-    translated = recorded.stages[2].output
-    assert (translated.get("borrowed", False), "sha256" in translated["intent"]) == (borrowed, borrowed)
-    assert "zebra" not in recorded.model_dump_json()
+    answer = service.call(ASK, Question(text=text, previous_trace_id=earlier))
+    assert (answer.understood, answer.follows) == ((text,), earlier if follows else None)
+    assert "zebra" not in trace(service, answer.trace_id).model_dump_json()

@@ -7,10 +7,14 @@ from hypothesis import strategies as st
 
 from konkyo.base.errors import BadInput
 from konkyo.contract.taboo import Taboos
-from konkyo.policy.taboo import forbidding
+from konkyo.policy.document import PolicyDocument
 from tests.support import shared
 
 OWN = {"id": "merger", "phrases": ["project falcon", "ファルコン計画"]}
+
+
+def forbidding(taboos, text):
+    return PolicyDocument(taboo=taboos).forbidding(text)
 
 
 @pytest.mark.parametrize(

@@ -4,8 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from konkyo.answers import plan
-from konkyo.answers.sources import CALLS
+from konkyo.answers.plan import Plan
 from konkyo.base.errors import Conflict, Gone, KonkyoError, NotFound, PastDeadline, Unavailable
 from konkyo.contract.asking import ASK, Question
 from konkyo.contract.erasure import ERASE, PURGE, EraseOrder, PurgeOrder
@@ -14,7 +13,7 @@ from konkyo.contract.policy import AMEND_POLICY, Amendment
 from konkyo.contract.replay import REPLAY, Replay
 from konkyo.knowledge.live import LiveSources
 from konkyo.knowledge.search import Hit
-from konkyo.models.pairs import Scores
+from konkyo.models.pairs import CALLS, Scores
 from konkyo.models.settings import ModelSettings
 from konkyo.pipeline import step
 from konkyo.pipeline.stages import decide, freeze
@@ -129,8 +128,9 @@ def test_a_new_engine_is_the_cause_only_if_the_runs_differ(service, monkeypatch,
     trace_id = service.call(ASK, GATES).trace_id
     monkeypatch.setattr(traces, "build", lambda: "9.0.0+new")
     assert replay(service, trace_id, live).model_dump() == AGREED
-    deeper = lambda *given: plan.plan(*given).model_copy(update={"depth": 99})  # noqa: E731
-    monkeypatch.setattr("konkyo.pipeline.stages.plan.plan", deeper)
+    monkeypatch.setattr(
+        "konkyo.pipeline.stages.plan.Plan", lambda errands, effort: Plan(errands=errands * 2, effort=effort)
+    )
     result = replay(service, trace_id, live)
     assert blame(result) == ("engine", "EngineVersionChanged")
     assert (result.details["stage"], result.details["engine"]["right"]) == ("S6", "9.0.0+new")
@@ -139,7 +139,7 @@ def test_a_new_engine_is_the_cause_only_if_the_runs_differ(service, monkeypatch,
 def test_a_default_replay_never_asks_a_source_even_for_what_the_record_lacks(service, monkeypatch):
     trace_id = service.call(ASK, GATES).trace_id
     monkeypatch.setattr(LiveSources, "passages", broken(SystemExit("a source was called")))
-    monkeypatch.setattr("konkyo.answers.ordering.best_first", lambda scores: sorted(scores)[:1])
+    monkeypatch.setattr("konkyo.sources.ordering.best_first", lambda scores: sorted(scores)[:1])
     result = replay(service, trace_id)
     assert (result.details["stage"], "holds no answer" in result.details["right"]["failure"]) == ("S7", True)
 
@@ -202,7 +202,7 @@ def test_a_purge_takes_the_traces_that_read_the_file_and_live_replays_of_its_ver
 def test_other_models_are_a_cause_of_their_own_and_none_cannot_replay_live(service, monkeypatch):
     def install(name, logit):
         monkeypatch.setattr(ModelSettings, "ids", lambda _: {"en.reranker": name})
-        for call in (call for call, answer in CALLS.items() if answer is Scores):
+        for call in CALLS:
             monkeypatch.setattr(LiveSources, call, lambda _, pairs: Scores(logits=(logit,) * len(pairs.texts)))
 
     install("first", 5.0)

@@ -2,21 +2,27 @@ import json
 
 import pytest
 
-from konkyo.answers import ordering
-from konkyo.answers.sources import CALLS
 from konkyo.base import canonical
+from konkyo.models import pairs
 from konkyo.pipeline.config import Config
 from konkyo.replay import rig
 from konkyo.replay.layers import SOURCES
 from konkyo.replay.scenarios import SCENARIOS
 from konkyo.sdk.embedded import open_service
+from konkyo.sources import ordering, searching
+
+
+def in_asked_order(found):
+    return dict(zip(sorted(each.id for each in found), found, strict=True))
+
 
 TAKEN_AWAY = {
     "order_hits": (ordering, "order_hits", list),
     # Trusts the store to return passages in the order in which they were asked for.
-    "by_id": (ordering, "by_id", lambda found: dict(zip(sorted(each.id for each in found), found, strict=True))),
+    "by_id": (ordering, "by_id", lambda found: in_asked_order(list(found))),
     "tie_break": (ordering, "best_first", lambda scores: sorted(scores, key=lambda id: -scores[id])),
     "best_first": (ordering, "best_first", list),
+    "own_first": (ordering, "own_first", list),
     "canonical": (canonical, "canonical", lambda value: json.dumps(value).encode()),
 }
 CURED = {
@@ -25,7 +31,7 @@ CURED = {
     "break-candidate-cutoff": ("order_hits", "search", "UnstableCutoff"),
     "break-hash-order": ("canonical", "state", "StageNondeterminism"),
     "break-state-order": ("tie_break", "state", "StateOrderingBug"),
-    "break-merge-order": ("tie_break", "merge", "MergeOrderingBug"),
+    "break-merge-order": ("own_first", "merge", "MergeOrderingBug"),
     "break-response-order": ("best_first", "response", "ResponseOrderingBug"),
 }
 REPORTED = {
@@ -76,4 +82,4 @@ def test_the_order_of_maps_does_not_reach_a_question_either(engine):
 
 
 def test_every_source_of_an_answer_has_a_layer():
-    assert set(CALLS) <= set(SOURCES)
+    assert {*pairs.CALLS, *searching.CALLS} <= set(SOURCES)

@@ -17,7 +17,7 @@ from tests.support import ROOT
 
 PLANT = ROOT / "examples" / "plant"
 LENDING = {
-    "command": ["python", str(ROOT / "tests" / "tools" / "lending_server.py")],
+    "command": ["python", str(ROOT / "tests" / "sources" / "lending_server.py")],
     "env": ["LENDING_LOG"],
     "timeout": 20,
     "allow": [

@@ -5,16 +5,16 @@ from contextlib import ExitStack
 import pytest
 
 from konkyo.base.errors import Conflict
-from konkyo.contract.asking import Answer, Decision
+from konkyo.contract.asking import Answer
 from konkyo.contract.impact import IMPACT
 from konkyo.models.settings import ModelSettings
 from konkyo.pipeline.config import Config
 from konkyo.pipeline.stages import invoke
-from konkyo.policy.confidence import default_policy
+from konkyo.policy.confidence import probability_of
+from konkyo.policy.shipped import shipped
 from konkyo.sdk.embedded import open_service
-from konkyo.sources.tools.offers import Offer, decision_for
 from tests.sources.support import PLANT, ask, calls, configured, kind, logged, plant_over_http, replay
-from tests.support import add, konkyo, server
+from tests.support import add, konkyo, observed, server
 
 CONFIG = Config.read(PLANT / "konkyo.yaml").model_copy(update={"models": ModelSettings.none()})
 OVERDUE = "Is conveyor 3 overdue for service?"
@@ -161,13 +161,15 @@ def test_no_machine_is_declared_safe(plant, question):
     assert answer.generated_response.endswith(("a responsible person must.", "責任者の確認が必要です。"))
 
 
-@pytest.mark.parametrize(("assert_at", "decided"), [(0.8, "assert"), (0.95, "hedge")])
-def test_a_tools_confidence_is_not_raised_to_meet_a_stricter_threshold(assert_at, decided):
-    policy = default_policy().model_copy(update={"assert_at": assert_at})
-    own = Decision(decision_type="defer", confidence=0, calibration="own")
-    decision = decision_for(Offer(kind="assert", text="22 °C"), own, policy)
-    assert decision.decision_type == decided
-    assert decision.confidence <= 0.9
+def test_a_tools_confidence_comes_from_the_stores_policy(plant):
+    answer = ask(plant, OVERDUE)
+    [found] = (each for each in observed(plant, answer, "judgement") if each["judge"] == "fields")
+    assert answer.decision.confidence == probability_of(shipped().confidence.tools.logit(found["signals"]))
+
+
+def test_a_follow_up_about_another_machine_reads_that_one_alone(plant):
+    second = ask(plant, "what about conveyor 1?", previous_trace_id=ask(plant, OVERDUE).trace_id)
+    assert (kind(second), calls(second)) == ("assert", [LISTING, reading("conveyor-1")])
 
 
 def test_a_missing_argument_is_asked_for_and_the_reply_completes_it(plant):

@@ -17,7 +17,7 @@ def test_a_marked_document_comes_whole_and_replays_without_the_config(tmp_path, 
     assert (answer.verbatim, answer.generated_response, answer.evidence[0].content) == (True, DRILL, DRILL)
     with configured(tmp_path) as bare:
         assert replay(bare, answer).result == "deterministic"
-        assert ask(bare, QUESTION).generated_response == "The vault key goes to the porter."
+        assert ask(bare, QUESTION).generated_response == "Afterwards\nThe vault key goes to the porter."
 
 
 def test_a_marked_document_that_is_too_long_is_not_cut(tmp_path):

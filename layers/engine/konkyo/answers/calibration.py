@@ -4,24 +4,24 @@ import hashlib
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import date
+from typing import cast
 
-from konkyo.answers import signals
-from konkyo.answers.decide import decide, limit_of
-from konkyo.answers.gather import gather, passages_of
-from konkyo.answers.intent import translate
-from konkyo.answers.judge import judge
-from konkyo.answers.merge import Merged, merge
-from konkyo.answers.plan import plan
-from konkyo.answers.sources import Sources
-from konkyo.answers.vague import ask_back
+from konkyo.answers.decide import decide
+from konkyo.answers.judgement import Judgement
+from konkyo.answers.judges import signals
+from konkyo.answers.judges.passages import judge_documents
 from konkyo.base.model import Model
 from konkyo.base.text import fold
+from konkyo.contract.asking import Decision
 from konkyo.contract.calibration import Bin, Report
 from konkyo.contract.entries import Passage
 from konkyo.contract.labels import Label
-from konkyo.contract.policy import Glossary
 from konkyo.contract.shares import Share, chance_of_at_most
-from konkyo.policy.confidence import NEVER, Linear, Policy, default_policy, shipped_id
+from konkyo.knowledge.live import LiveSources
+from konkyo.language.question import understand
+from konkyo.policy.confidence import NEVER, Linear, Policy, Profile
+from konkyo.policy.document import PolicyDocument
+from konkyo.sources.searching import gather
 
 _FOLDS = 5
 _BINS = 10
@@ -37,31 +37,38 @@ class Example(Model):
     fold: int
     answerable: bool
     right: bool
-    merged: Merged
+    judgement: Judgement
+
+    @property
+    def may_assert(self) -> bool:
+        found = self.judgement
+        return bool(found.spans) and found.limit == "assert" and not found.conflicts and found.missing is None
+
+    def decided(self, policy: Policy) -> Decision:
+        found = self.judgement
+        probability = policy.profiles[cast(Profile, found.judge)].probability(found.signals) if found.spans else 0.0
+        return decide([found.model_copy(update={"probability": probability})], policy)
 
 
-def observe(label: Label, as_of: date, models: bool, policy: Policy, glossary: Glossary, sources: Sources) -> Example:
-    intent = translate(label.text, glossary=glossary)
-    planned = plan(intent, as_of, models)
-    gathered = gather(intent, planned, sources)
-    judged = judge(intent, planned, gathered, policy, sources)
-    if ask_back(intent):
-        judged = judged.model_copy(update={"finalists": ()})
-    merged = merge(intent, gathered, judged, policy, sources)
-    return Example(
-        # By text, so that a repeated question is never on both sides of a split.
-        fold=hashlib.sha256(fold(intent.question).encode()).digest()[0] % _FOLDS,
-        answerable=label.answerable,
-        right=quotes_rightly(label, merged, passages_of(gathered, sources)),
-        merged=merged,
-    )
+def observe(
+    label: Label, day: date, models: bool, document: PolicyDocument, policy: Policy, sources: LiveSources
+) -> Example:
+    """Of a message with several questions, the one that the label is for."""
+    effort = document.shipped.effort if models else document.shipped.effort.without_models()
+    found = []
+    for asked in understand(label.text, document.glossary, document.shipped.words).following():
+        pool = gather("knowledge", 0, asked, sources, day, effort)
+        judgement = judge_documents(asked, pool, (), policy, effort, sources)
+        found.append((quotes_rightly(label, judgement, pool.passages), judgement))
+    right, judgement = max(found, key=lambda each: each[0])
+    # By text, so that a repeated question is never on both sides of a split.
+    number = hashlib.sha256(" ".join(fold(label.text).split()).encode()).digest()[0] % _FOLDS
+    return Example(fold=number, answerable=label.answerable, right=right, judgement=judgement)
 
 
-def quotes_rightly(label: Label, merged: Merged, passages: Mapping[str, Passage]) -> bool:
-    if not merged.ranked:
-        return False
-    best = passages[merged.ranked[0].id]
-    return label.accepts(best.entry_id, best.content[slice(*merged.ranked[0].quoted)])
+def quotes_rightly(label: Label, judgement: Judgement, passages: Mapping[str, Passage]) -> bool:
+    quoted = "\n".join(span.text_in(passages[span.id]) for span in judgement.spans)
+    return bool(quoted) and label.accepts(passages[judgement.spans[0].id].entry_id, quoted)
 
 
 def assertions_needed(risk: float) -> int:
@@ -69,10 +76,12 @@ def assertions_needed(risk: float) -> int:
     return math.ceil(math.log(_DOUBT) / math.log1p(-risk))
 
 
-def calibrate(examples: Sequence[Example], risk: float, model_ids: dict[str, str]) -> tuple[Policy | None, Report]:
+def calibrate(
+    examples: Sequence[Example], risk: float, model_ids: dict[str, str], shipped: Policy
+) -> tuple[Policy | None, Report]:
     """The report's figures come from policies that saw neither the question nor its label."""
-    base = default_policy().model_copy(update={"fitted_for": model_ids, "based_on": shipped_id()})
-    needed, usable = assertions_needed(risk), sum(each.right and limit_of(each.merged) == "assert" for each in examples)
+    base = shipped.model_copy(update={"fitted_for": model_ids, "based_on": shipped.id})
+    needed, usable = assertions_needed(risk), sum(each.right and each.may_assert for each in examples)
     if usable < needed or all(each.answerable for each in examples):
         verdict = (
             f"Too few labels for a risk of {risk:g}: it takes at least {needed} questions that Konkyo can answer "
@@ -94,7 +103,7 @@ def calibrate(examples: Sequence[Example], risk: float, model_ids: dict[str, str
 
 
 def check(examples: Sequence[Example], policy: Policy) -> Report:
-    asserted = [each.right for each in examples if decide(each.merged, policy).decision_type == "assert"]
+    asserted = [each.right for each in examples if each.decided(policy).decision_type == "assert"]
     wrong = asserted.count(False)
     passed = bool(asserted) and wrong <= policy.risk * len(asserted)
     verdict = (
@@ -116,11 +125,11 @@ def _splits(examples: Sequence[Example]) -> Iterator[tuple[list[Example], list[E
 def _fit(examples: Sequence[Example], risk: float, base: Policy) -> Policy:
     """The threshold is chosen on confidences from fits that left each question out."""
     scored = [
-        (decide(each.merged, fitted).confidence, each.right)
+        (each.decided(fitted).confidence, each.right)
         for rest, part in _splits(examples)
         for fitted in [_refit(rest, base)]
         for each in part
-        if limit_of(each.merged) == "assert"
+        if each.may_assert
     ]
     scored.sort(key=lambda pair: (-pair[0], pair[1]))
     threshold, wrong = NEVER, 0
@@ -139,11 +148,15 @@ def _refit(examples: Sequence[Example], base: Policy) -> Policy:
 
     profiles = dict(base.profiles)
     for profile, coefficients in base.profiles.items():
-        own = [each for each in examples if each.merged.profile == profile and limit_of(each.merged) != "defer"]
+        own = [
+            each
+            for each in examples
+            if each.judgement.judge == profile and each.judgement.spans and each.judgement.limit != "defer"
+        ]
         if len({each.right for each in own}) < 2:
             continue
         before = coefficients.confidence
-        rows = [(each.merged.signals, each.right) for each in own]
+        rows = [(each.judgement.signals, each.right) for each in own]
         offsets = [before.logit(row) for row, _ in rows]
         bias, change = fit_probability(rows, dict.fromkeys(signals.CONFIDENCE, 0), _PENALTY, offsets)
         weights = before.weights | {name: round(before.weights.get(name, 0) + by, 4) for name, by in change.items()}
@@ -153,7 +166,7 @@ def _refit(examples: Sequence[Example], base: Policy) -> Policy:
 
 
 def _report(judged: list[tuple[Example, Policy]], policy: Policy, risk: float, passed: bool, verdict: str) -> Report:
-    decided = [(decide(each.merged, own), each.right) for each, own in judged]
+    decided = [(each.decided(own), each.right) for each, own in judged]
     asserted = [right for decision, right in decided if decision.decision_type == "assert"]
     bins: dict[int, list[tuple[float, bool]]] = {}
     for decision, right in decided:

@@ -1,48 +1,46 @@
 """S10: Assert, Hedge, Ask or Defer."""
 
-from typing import Literal
+import math
+from collections.abc import Sequence
 
-from konkyo.answers.coverage import SMALL_BASE
-from konkyo.answers.merge import Merged
-from konkyo.base.text import LANGUAGES
-from konkyo.contract.asking import Decision
+from konkyo.answers.judgement import Judgement
+from konkyo.contract.asking import Decision, DecisionType
 from konkyo.policy.confidence import Policy
 
-Limit = Literal["assert", "hedge", "defer"]
-
-_RULES_OUT = {"label", "follow_up"}
-_RULES_OUT_IN_SMALL_BASE = _RULES_OUT | {"year", "name", "modifier", "facet", "period", "kind"}
-_DOUBTS = {"year", "period", "facet", "name", "modifier", "slot", "kind"}
-# Only an assessor can say that a missing word does not matter, and only in the language that it was tuned in.
-_DOUBTS_UNLESS_ASSESSED = _DOUBTS | {"word"}
 _RULED_OUT = 0.1
 
 
-def decide(merged: Merged, policy: Policy) -> Decision:
-    coefficients, limit = policy.profiles[merged.profile], limit_of(merged)
-    confidence = coefficients.probability(merged.signals) if merged.ranked else 0.0
-    # The confidence must not say otherwise than a check that has found something.
-    most = {"assert": 1.0, "hedge": max(round(policy.assert_at - 0.05, 4), policy.hedge_at), "defer": _RULED_OUT}
-    confidence = min(confidence, most[limit])
-    kind: Literal["assert", "hedge", "ask", "defer"]
-    missing = None
-    if limit == "defer" or confidence < policy.hedge_at:
-        kind = "defer"
-    elif merged.choice:
-        kind, missing = "ask", merged.choice.fact or " / ".join(merged.choice.values)
+def decide(judgements: Sequence[Judgement], policy: Policy) -> Decision:
+    """There is a judgement for each of a message's questions. It is an Assert only if each is answered."""
+    kinds = [kind_of(each, policy) for each in judgements]
+    confidences = [_confidence(each, policy) for each in judgements]
+    answered = [each for each, kind in zip(confidences, kinds, strict=True) if kind in ("assert", "hedge")]
+    kind: DecisionType
+    if not answered:
+        kind, confidence = "ask" if "ask" in kinds else "defer", max(confidences)
+    elif set(kinds) == {"assert"} and math.prod(answered) >= policy.assert_at:
+        kind, confidence = "assert", math.prod(answered)
+    elif len(kinds) == 1:
+        kind, confidence = "hedge", answered[0]
     else:
-        kind = "assert" if limit == "assert" and confidence >= policy.assert_at else "hedge"
-    return Decision(decision_type=kind, confidence=confidence, missing=missing, calibration=policy.calibration)
+        kind, confidence = "hedge", max(min(math.prod(confidences), _most_hedged(policy)), policy.hedge_at)
+    missing = next((each.missing for each in judgements if each.missing), None) if kind == "ask" else None
+    return Decision(
+        decision_type=kind, confidence=round(confidence, 4), missing=missing, calibration=policy.calibration
+    )
 
 
-def limit_of(merged: Merged) -> Limit:
-    """The most that may be said, whatever the fitted confidence."""
-    found = set(merged.mismatches)
-    small = merged.base_size <= SMALL_BASE
-    if not merged.ranked or found & (_RULES_OUT_IN_SMALL_BASE if small else _RULES_OUT):
-        return "defer"
-    assessed = merged.profile in LANGUAGES and not merged.signals.get("across_languages")
-    doubts = found if small else found & (_DOUBTS if assessed else _DOUBTS_UNLESS_ASSESSED)
-    if doubts or any(each.rival for each in merged.ranked):
-        return "hedge"
-    return "assert"
+def kind_of(judgement: Judgement, policy: Policy) -> DecisionType:
+    return judgement.strength(policy) if judgement.missing is None else "ask"
+
+
+def _confidence(judgement: Judgement, policy: Policy) -> float:
+    """It must not say otherwise than a check that has found something."""
+    if judgement.limit == "defer":
+        return min(judgement.probability, _RULED_OUT)
+    doubted = judgement.limit == "hedge" or judgement.conflicts or judgement.missing is not None
+    return min(judgement.probability, _most_hedged(policy)) if doubted else judgement.probability
+
+
+def _most_hedged(policy: Policy) -> float:
+    return max(round(min(policy.assert_at, 1) - 0.05, 4), policy.hedge_at)

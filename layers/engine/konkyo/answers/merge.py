@@ -1,117 +1,65 @@
-"""S9: rank the finalists, drop repeats, and see whether the best has a rival."""
+"""S9: of the sources' judgements on one question, the one to go by."""
 
-from konkyo.answers import ordering
-from konkyo.answers.coverage import SMALL_BASE
-from konkyo.answers.gather import Gathered, passages_of
-from konkyo.answers.intent import Intent
-from konkyo.answers.judge import Finalist, Judged
-from konkyo.answers.mismatch import Mismatch
-from konkyo.answers.quotation import Range
-from konkyo.answers.rivals import Choice, Claim, choice_between, disagree
-from konkyo.answers.sources import Sources
-from konkyo.base.model import Model
-from konkyo.base.text import fold
-from konkyo.policy.confidence import Policy, Profile, Signals
+from collections.abc import Mapping
 
-_MOST_LEAD = 6.0
-# A rival must match the question about as well as the best passage does.
-_RIVAL_COVERAGE_GAP = 0.1
-_RIVAL_COVERAGE = 0.5
-_RIVAL_GAP = 4.0
-_SURELY_ANSWERS = 3.0
-_BEHIND = 0.01
+from konkyo.answers.judgement import WEAKEST_FIRST, Judgement, Lead, Note
+from konkyo.contract.asking import Origin
+from konkyo.language.numbers import quantities_in
+from konkyo.policy.confidence import Policy
+from konkyo.sources import ordering
+from konkyo.sources.candidate import Candidate
+
+_CURRENT: tuple[Origin, ...] = ("tool", "web")
+"""These say what holds now, and so win a tie."""
 
 
-class Ranked(Model):
-    id: str
-    sentence: Range
-    quoted: Range
-    score: float
-    rival: bool = False
+def merge(judged: Mapping[Origin, Judgement], candidates: Mapping[str, Candidate], policy: Policy) -> Judgement:
+    held, *others = ordering.own_first(judged)
+    merged = judged[held]
+    for origin in others:
+        merged = _joined(merged, judged[origin], origin in _CURRENT, candidates, policy)
+    cited = (candidates[span.id].passage for span in merged.spans)
+    for caveat in dict.fromkeys(caveat for passage in cited for caveat in passage.caveats):
+        merged = merged.limited("hedge", Note(name=caveat))
+    return merged
 
 
-class Merged(Model):
-    profile: Profile
-    ranked: tuple[Ranked, ...]
-    base_size: int
-    signals: Signals = {}
-    """Of the best passage."""
-    mismatches: tuple[Mismatch, ...] = ()
-    choice: Choice | None = None
-    """If set, the rivals answer other cases of the question. If not, they contradict the best passage."""
+def _joined(
+    held: Judgement, offer: Judgement, wins_ties: bool, candidates: Mapping[str, Candidate], policy: Policy
+) -> Judgement:
+    ours, theirs = (_rank(each, policy) for each in (held, offer))
+    # A question that is too vague for the documents may be plain to a tool.
+    vague = held.missing == "" and (offer.settles(policy) or offer.explains) and wins_ties
+    if not (ours or theirs or vague or offer.settles(policy)):
+        least = min((lead.score for lead in held.leads), default=1.0)
+        leads = (Lead(id=lead.id, score=min(lead.score, least)) for lead in offer.leads)
+        # A search is a call too.
+        notes = (note for note in held.notes if not (note.name == "no call" and offer.explains))
+        return held.model_copy(update={"leads": (*held.leads, *leads), "notes": (*notes, *offer.notes)})
+    if ours and (failures := [note for note in offer.notes if note.name == "failed"]):
+        return held.limited("hedge", *failures, Note(name="documents"))
+    gives_way = ours <= WEAKEST_FIRST.index(offer.displaces) and (offer.settles(policy) or offer.displaces != "defer")
+    taken = theirs > ours or (wins_ties and (theirs == ours or gives_way or vague))
+    winner, loser = (offer, held) if taken else (held, offer)
+    both_sure = ours == theirs == WEAKEST_FIRST.index("assert")
+    if both_sure and not winner.verbatim and _disagree(winner, loser, candidates):
+        return winner.model_copy(update={"conflicts": loser.spans})
+    return winner
 
 
-def merge(intent: Intent, gathered: Gathered, judged: Judged, policy: Policy, sources: Sources) -> Merged:
-    if not judged.finalists:
-        return Merged(profile=judged.profile, ranked=(), base_size=gathered.size)
-    passages = passages_of(gathered, sources)
-    coefficients = policy.profiles[judged.profile]
-    finalists = {finalist.id: finalist for finalist in judged.finalists}
-    cheap = {id: coefficients.shortlist.logit(each.signals) for id, each in finalists.items()}
-    logits = {id: coefficients.rank.logit(each.signals) for id, each in finalists.items() if each.assessed}
-    # Those that were not assessed follow the last that was, as far behind it as the shortlist put them.
-    last = ordering.best_first(logits)[-1]
-    logits = {id: logits[last] - max(cheap[last] - cheap[id], _BEHIND) for id in finalists} | logits
-    distinct: dict[tuple[str, ...], Finalist] = {}
-    for id in ordering.best_first(logits):
-        words = "".join(fold(passages[id].content[slice(*finalists[id].quoted)]).split())
-        distinct.setdefault((words, *passages[id].headings[-1:]), finalists[id])
-    best, *others = distinct.values()
+def _rank(judgement: Judgement, policy: Policy) -> int:
+    """Asking which of several answers is meant ranks as a Hedge."""
+    return WEAKEST_FIRST.index(judgement.strength(policy))
 
-    claims = {id: Claim(passages[id], passages[id].content[slice(*each.sentence)]) for id, each in finalists.items()}
-    answering = [each.id for each in others if _also_answers(best, each, gathered.size)]
-    close = [each.id for each in others if each.id in answering or _is_close(best, each, cheap)]
-    choices = {id: choice for id in close if (choice := choice_between(intent, claims[best.id], claims[id]))}
-    conflicts = [
-        id
-        for id in close
-        if id not in choices and disagree(intent, claims[best.id], claims[id], both_answer=id in answering)
-    ]
-    rivals = conflicts or list(choices)
 
-    # A rival is no sign that the best passage is off the subject, so the lead is over the rest.
-    rest = [other for other in others if other.id not in rivals]
-    lead = min([_MOST_LEAD, *(logits[best.id] - logits[other.id] for other in rest)])
-    signals = {**best.signals, "lead": round(lead, 4), "close_second": float(any(each.id in close for each in rest))}
-    return Merged(
-        profile=judged.profile,
-        ranked=tuple(
-            Ranked(
-                id=each.id,
-                sentence=each.sentence,
-                quoted=each.quoted,
-                score=coefficients.probability(signals, behind=logits[best.id] - logits[each.id]),
-                rival=each.id in rivals,
-            )
-            for each in distinct.values()
-        ),
-        base_size=gathered.size,
-        signals=signals,
-        mismatches=best.mismatches,
-        choice=None if conflicts else _joined(list(choices.values())),
+def _disagree(winner: Judgement, loser: Judgement, candidates: Mapping[str, Candidate]) -> bool:
+    """The loser has another figure in a unit that both use."""
+    ours, theirs = (
+        {
+            value.comparable()
+            for span in each.spans
+            for value in quantities_in(span.text_in(candidates[span.id].passage))
+        }
+        for each in (winner, loser)
     )
-
-
-def _is_close(best: Finalist, other: Finalist, cheap: dict[str, float]) -> bool:
-    ours, theirs = (each.signals.get("covered_by_sentence", 0.0) for each in (best, other))
-    near = theirs >= ours - _RIVAL_COVERAGE_GAP and cheap[best.id] - cheap[other.id] < _RIVAL_GAP
-    return near and _is_on_the_subject(best, other)
-
-
-def _also_answers(best: Finalist, other: Finalist, base_size: int) -> bool:
-    """By the assessor's word if there is one. In a small base, two passages seldom share a subject by chance."""
-    said = other.signals.get("assessor")
-    small = base_size <= SMALL_BASE
-    return (small if said is None else said > (0 if small else _SURELY_ANSWERS)) and _is_on_the_subject(best, other)
-
-
-def _is_on_the_subject(best: Finalist, other: Finalist) -> bool:
-    covered = other.signals.get("covered_by_sentence", 0.0) >= _RIVAL_COVERAGE
-    return covered and set(other.mismatches) <= {*best.mismatches, "unit", "word", "part", "slot"}
-
-
-def _joined(choices: list[Choice]) -> Choice | None:
-    if not choices:
-        return None
-    values = (value for choice in choices if choice.fact == choices[0].fact for value in choice.values)
-    return Choice(fact=choices[0].fact, values=tuple(sorted({fold(value): value for value in values}.values())))
+    return not {each.unit for each in theirs - ours}.isdisjoint(each.unit for each in ours)

@@ -1,33 +1,16 @@
-"""S6: which sources to use, and how much of each."""
+"""S6: which sources to ask."""
 
-from datetime import date
-
-from konkyo.answers.intent import Intent
+from konkyo.answers.judgement import Judgement
 from konkyo.base.model import Model
+from konkyo.policy.shipped import Effort
+from konkyo.sources.candidate import Errand
 
 
 class Plan(Model):
-    as_of: date
-    models: bool
-    depth: int
-    """How many hits to take from each kind of search."""
-    candidates: int
-    """How many passages to judge."""
-    reranked: int
-    """How many of those to rerank, at most."""
-    finalists: int
-    """How many of those to compare with one another."""
-    assessed: int
-    """How many of those the slowest model reads. The answer is one of them."""
+    errands: tuple[Errand, ...]
+    effort: Effort
+    """It says too whether the local models judge, or keywords alone."""
 
 
-def plan(intent: Intent, as_of: date, models: bool) -> Plan:
-    return Plan(
-        as_of=as_of,
-        models=models,
-        depth=24,
-        candidates=20,
-        reranked=8 if models else 20,
-        finalists=4,
-        assessed=2 if models else 4,
-    )
+class Judged(Errand):
+    judgement: Judgement

@@ -62,7 +62,7 @@ def text() -> str:
 def _running(stage: Stage) -> Json:
     """The table's retries are made inside the function. These are for a function that Lambda could not start."""
     after = f"After {stage.id}"
-    turns = [each for each in STAGES if each.id in (stage.shortcut, ON_FAILURE.id)]
+    turns = [each for each in STAGES if each.id in (stage.shortcut, stage.again, ON_FAILURE.id)]
     task = _task(stage) | {
         "TimeoutSecondsPath": "$.seconds",
         "Retry": [_retry(NOT_STARTED, 2)],

@@ -4,7 +4,9 @@ from typing import Annotated, Literal
 
 from pydantic import Field, JsonValue
 
+from konkyo.base.errors import BadInput
 from konkyo.base.model import Model, added
+from konkyo.base.text import tidy
 from konkyo.contract.decisions import Decided
 from konkyo.contract.delegates import OnBehalfOf
 from konkyo.contract.fields import Day, Id
@@ -13,6 +15,13 @@ from konkyo.contract.operation import Operation
 MAX_QUESTION_CHARS = 2000
 
 DecisionType = Literal["assert", "hedge", "ask", "refuse", "defer"]
+Origin = Literal["knowledge", "rule", "tool", "web"]
+
+
+def check_length(text: str) -> None:
+    """One character can stand for as many as eighteen. This is no validator, as recorded questions must still open."""
+    if len(tidy(text)) > MAX_QUESTION_CHARS:
+        raise BadInput(f"text: it has over {MAX_QUESTION_CHARS:,} characters once its ligatures are spelt out")
 
 
 class Question(Model):
@@ -35,7 +44,7 @@ class Decision(Model):
 
 class Evidence(Model):
     id: str
-    source: Literal["knowledge", "tool", "web"] = "knowledge"
+    source: Origin = "knowledge"
     score: float
     content: str
     source_uri: str
@@ -59,6 +68,8 @@ class Answer(Decided):
         exclude_if=lambda text: text is None,
         description="If an LLM worded the response: the verbatim text behind it.",
     )
+    understood: tuple[str, ...] = added((), description="The questions in the message, as they were taken.")
+    follows: str | None = added(None, description="The trace whose question they were taken to follow up, if any.")
     evidence: list[Evidence] = Field(description="The first item is the one the response rests on. On Defer: leads.")
     tool_calls: list[ToolCall] = Field([], description="Exactly the calls that this question caused, in order.")
     verbatim: bool = Field(False, description="The response is content that may only be shown whole and unchanged.")

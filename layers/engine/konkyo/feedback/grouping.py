@@ -3,9 +3,9 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 
-from konkyo.answers.concepts import WEAK, concepts_of
 from konkyo.base.text import fold
 from konkyo.contract.policy import Glossary
+from konkyo.language.concepts import WEAK, concepts_of
 from konkyo.language.terms import keys
 
 _ALIKE = 0.6

@@ -15,7 +15,8 @@ from konkyo.contract.entries import Passage
 from konkyo.knowledge.index_keywords import Keywords, Postings, Rows, Scores, analysed, mapped, write_keywords
 from konkyo.knowledge.index_passages import Passages, write_passages
 from konkyo.knowledge.index_vectors import Vectors, write_vectors
-from konkyo.knowledge.search import Concept, Found, Hit, Query, in_context, language_of_passage, terms_of
+from konkyo.knowledge.search import Found, Hit, Query, in_context, language_of_passage, terms_of
+from konkyo.language.concepts import Concept
 from konkyo.models.folder import appearing
 
 if TYPE_CHECKING:

@@ -15,7 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from konkyo.contract.entries import Passage
-from konkyo.knowledge.search import Concept
+from konkyo.language.concepts import Concept
 from konkyo.language.terms import is_lone_kanji, keys, slips, stem, terms
 
 Rows = NDArray[np.bool_]

@@ -6,22 +6,8 @@ from datetime import date
 from konkyo.base.model import Model, added
 from konkyo.base.text import Language, language_of
 from konkyo.contract.entries import Passage
-from konkyo.language.terms import keys, slips
-
-
-class Concept(Model):
-    """One thing that a question mentions."""
-
-    word: str
-    also: tuple[str, ...] = ()
-    """Other words for the same thing."""
-    related: tuple[str, ...] = ()
-    """Words that a document may use for it, but that can also mean something else."""
-    weight: float = 1.0
-
-    def respelt(self, slip: int | None) -> "Concept":
-        """A respelling is a guess, so it is only related."""
-        return self if slip is None else self.model_copy(update={"related": (slips(self.word)[slip],)})
+from konkyo.language.concepts import Concept
+from konkyo.language.terms import keys
 
 
 class Query(Model):

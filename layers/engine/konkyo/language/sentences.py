@@ -19,6 +19,14 @@ _PROVISO = re.compile(
 )
 _ANNOUNCES = re.compile(r"[:：]\s*$|次[のにに各表]|以下[のに]|下[記表]|\b(?:following|follows|below)\b", re.IGNORECASE)
 _REFERS_BACK = re.compile(r"\s*(?:(?:This|That|These|Those|It|They|He|She|Such|Otherwise)\b|[こそ](?:の|れ)|同[じ様])")
+_CITES_EARLIER = re.compile(
+    r"前[項条号]|前各[項号]|(?<!条)第[0-9０-９一二三四五]項"
+    r"|\b(?:such (?!as\b)[a-z]|(?:preceding|previous) (?:paragraph|section))",
+    re.IGNORECASE,
+)
+_NUMBER_OF_HEADING = re.compile(
+    r"^(?:第[\d一二三四五六七八九十]{1,6}[条章節](?:の\d{1,3})?|\d[\d.]{0,9}[.)]?(?= ))\s{0,3}"
+)
 _LONGEST_ASIDE = 200
 
 
@@ -34,6 +42,17 @@ def refers_back(text: str) -> bool:
     return _REFERS_BACK.match(text) is not None
 
 
+def cites_earlier(text: str) -> bool:
+    """Whether it depends on the paragraph before it."""
+    return _CITES_EARLIER.search(text) is not None
+
+
+def without_number(heading: str) -> str:
+    """第12条（休日） and "3.1 Holidays" are about holidays."""
+    title = _NUMBER_OF_HEADING.sub("", heading)
+    return (title[1:-1] if title[:1] in "（(" and title[-1:] in "）)" else title) or heading
+
+
 def announces(text: str) -> bool:
     """Whether the text points to a list or table after it."""
     return _ANNOUNCES.search(text) is not None
@@ -42,7 +61,7 @@ def announces(text: str) -> bool:
 def statements(text: str) -> list[str]:
     """Sentences, each with the provisos after it, and none over MAX_CHARS. Joined, they give the text back."""
     found: list[str] = []
-    for sentence in _sentences(text):
+    for sentence in sentences(text):
         if found and (is_proviso(sentence) or sentence.isspace()) and len(found[-1]) + len(sentence) <= MAX_CHARS:
             found[-1] += sentence
         else:
@@ -50,7 +69,7 @@ def statements(text: str) -> list[str]:
     return found
 
 
-def _sentences(text: str) -> Iterator[str]:
+def sentences(text: str) -> Iterator[str]:
     start = aside_until = 0
     for mark in _BOUNDARY.finditer(text):
         at = mark.start()

@@ -1,5 +1,7 @@
 """What is asked of a reranker or an assessor, and what it returns."""
 
+from typing import Protocol
+
 from konkyo.base.model import Model
 from konkyo.base.text import Language
 from konkyo.models.settings import Checkpoint
@@ -14,6 +16,15 @@ class Pairs(Model):
 
 class Scores(Model):
     logits: tuple[float, ...]
+
+
+class Scorers(Protocol):
+    def rerank(self, pairs: Pairs, /) -> Scores: ...
+
+    def assess(self, pairs: Pairs, /) -> Scores: ...
+
+
+CALLS: dict[str, type[Model]] = {"rerank": Scores, "assess": Scores}
 
 
 def for_assessor(checkpoint: Checkpoint, question: str, text: str) -> tuple[str, str]:

@@ -3,12 +3,14 @@
 from collections.abc import Callable, Mapping
 from typing import cast
 
-from konkyo.answers.sources import CALLS, Sources
 from konkyo.audit.totals import Books, Claims, Earlier
 from konkyo.base.errors import Unavailable
 from konkyo.base.model import Model
 from konkyo.contract.evaluating import Subject
 from konkyo.contract.typed_questions import Decisions, Inquiry
+from konkyo.knowledge.live import LiveSources
+from konkyo.models import pairs
+from konkyo.models.pairs import Scorers
 from konkyo.pipeline.engine import Engine
 from konkyo.pipeline.observations import Observer
 from konkyo.pipeline.state import State, need
@@ -16,6 +18,7 @@ from konkyo.policy.confidence import Policy
 from konkyo.policy.document import PolicyDocument
 from konkyo.rules.in_scope import InScope
 from konkyo.rules.subjects import ReadSubject
+from konkyo.sources import searching
 from konkyo.sources.tools import calls
 from konkyo.sources.tools.outside import Outside
 
@@ -44,11 +47,13 @@ class Context:
     def __init__(self, engine: Engine, state: State, observer: Observer | None = None) -> None:
         self.engine = engine
         self.observer = observer or Observer(state.observations)
-        self.sources = cast(Sources, _Observed(self.observer, CALLS, self._ask_sources))
+        self.documents = cast(searching.Searchable, _Observed(self.observer, searching.CALLS, self._ask_sources))
+        self.scorers = cast(Scorers, _Observed(self.observer, pairs.CALLS, self._ask_sources))
         self.reach = cast(calls.Reach, _Observed(self.observer, calls.CALLS, self._ask_outside))
         self._state = state
         self.read_subject: ReadSubject | None = None
         """Of a check. The stages that run in one process work it out once."""
+        self._confidence: Policy | None = None
 
     @property
     def policy(self) -> PolicyDocument:
@@ -69,9 +74,9 @@ class Context:
 
     @property
     def confidence(self) -> Policy:
-        """Once an LLM has reviewed the answer, it includes that judgement."""
-        policy = self.policy.confidence.for_models(need(self._state.frozen).versions.models)
-        return review.applied_to(policy) if (review := self._state.review) else policy
+        if self._confidence is None:
+            self._confidence = self.policy.confidence(need(self._state.frozen).versions.models)
+        return self._confidence
 
     @property
     def providers(self) -> dict[str, str]:
@@ -107,8 +112,6 @@ class Context:
     def _ask_sources(self, name: str, request: Model) -> Model:
         return cast(Model, getattr(self._live_sources(), name)(request))
 
-    def _live_sources(self) -> Sources:
-        from konkyo.knowledge.live import LiveSources
-
+    def _live_sources(self) -> LiveSources:
         version = need(self._state.frozen).versions.knowledge
         return LiveSources(lambda: self.engine.indexes.open(version), self.engine.models, self._state.request.reader)

@@ -1,14 +1,13 @@
 """A run as an audit event, and back."""
 
 from collections.abc import Iterable
-from typing import Literal
+from typing import Any, Literal
 
 from pydantic import ConfigDict, JsonValue
 from pydantic_core import from_json, to_json
 
 from konkyo.audit.chain import Event
 from konkyo.audit.checks import open_parts
-from konkyo.base.canonical import fingerprint
 from konkyo.base.errors import NotFound
 from konkyo.base.model import Model, added
 from konkyo.contract.asking import Decision, Question
@@ -21,8 +20,14 @@ from konkyo.pipeline.table import STAGES
 from konkyo.storage.protocols import AuditLog, Stored
 
 WORKING_FIELDS = {field for stage in STAGES for field in stage.writes} - {"genealogy", "reply", "released"}
-BORROWING_FIELDS = ("intent", "plan", "gathered", "consulted", "judged", "merged")
-"""Those that hold the question's words, and so are kept only as digests if it borrowed some."""
+_WITHOUT_PASSAGES = {"__all__": {"passage"}}
+_NOT_KEPT: dict[str, Any] = {
+    "questions": {"__all__": {"before"}},
+    "pools": {"__all__": dict.fromkeys(("candidates", "across", "neighbours"), _WITHOUT_PASSAGES)},
+    "merged": {"__all__": {"signals"}},
+    "whole": _WITHOUT_PASSAGES,
+}
+"""An earlier question's words must go when it is erased. The rest is among the observations."""
 
 
 class Working(Model):
@@ -65,11 +70,8 @@ class _Timed(_Part):
 
 
 def outputs_of(state: State, fields: Iterable[str] = WORKING_FIELDS) -> dict[str, JsonValue]:
-    dumped = state.model_dump(mode="json", include=WORKING_FIELDS.intersection(fields))
-    outputs = {field: value for field, value in dumped.items() if value is not None}
-    if state.borrowed:
-        outputs |= {field: {"sha256": fingerprint(outputs[field])} for field in BORROWING_FIELDS if field in outputs}
-    return outputs
+    dumped = state.model_dump(mode="json", include=WORKING_FIELDS.intersection(fields), exclude=_NOT_KEPT)
+    return {field: value for field, value in dumped.items() if value is not None}
 
 
 def event_of(state: State) -> Event:

@@ -5,24 +5,19 @@ from typing import TypeVar
 
 from pydantic import ConfigDict, JsonValue
 
-from konkyo.answers.gather import Gathered
-from konkyo.answers.intent import Intent
-from konkyo.answers.judge import Judged
-from konkyo.answers.llm.outcome import Review
-from konkyo.answers.merge import Merged
-from konkyo.answers.plan import Plan
+from konkyo.answers.judgement import Judgement
+from konkyo.answers.plan import Judged, Plan
 from konkyo.base.canonical import fingerprint
 from konkyo.base.model import Model, added
 from konkyo.contract.asking import Decision
 from konkyo.contract.audiences import Reader
 from konkyo.contract.decisions import Genealogy, Versions
 from konkyo.contract.delegates import OnBehalfOf
-from konkyo.contract.rule_definition import Kind
 from konkyo.contract.traces import Failure, Input, Reply, Step
+from konkyo.language.question import Asked
 from konkyo.rules.judging import Findings
 from konkyo.rules.verdicts import Ruling, Tally
-from konkyo.sources.tools.consulting import Consulted
-from konkyo.sources.tools.offers import Offer
+from konkyo.sources.candidate import Candidate, Pool
 
 T = TypeVar("T")
 
@@ -55,6 +50,11 @@ class Received(Model):
     day: date
     """The day whose entries and rules count."""
 
+    @property
+    def is_about_today(self) -> bool:
+        """Tools and the web say what holds now, not what held on the day of an `as_of`."""
+        return self.day == self.time.date()
+
 
 class Frozen(Model):
     input_hash: str
@@ -83,26 +83,20 @@ class State(Model):
 
     received: Received | None = None
     frozen: Frozen | None = None
-    intent: Intent | None = None
-    borrowed: bool | None = None
-    """Set if the intent has words of an earlier question. Those must go when it is erased, so no record keeps them."""
+    questions: tuple[Asked, ...] | None = None
     refusal: Refusal | None = None
     objection: str | None = None
     plan: Plan | None = None
-    suggested: tuple[str, ...] | None = None
-    """An LLM's keywords."""
-    gathered: Gathered | None = None
-    judged: Judged | None = None
-    review: Review | None = None
-    merged: Merged | None = None
+    pools: tuple[Pool, ...] | None = None
+    judged: tuple[Judged, ...] | None = None
+    further: tuple[int, ...] | None = None
+    """The questions that go round again, to the web."""
+    merged: tuple[Judgement, ...] | None = None
+    """One for each question."""
+    whole: tuple[Candidate, ...] | None = None
+    """Verbatim documents, each in place of the passage that was cited from it."""
     decision: Decision | None = None
 
-    consulted: Consulted | None = None
-    offer: Offer | None = None
-    searched: bool | None = None
-    taken: Offer | None = None
-
-    typed: dict[str, Kind | None] | None = None
     selection: Selection | None = None
     findings: Findings | None = None
     validated: Findings | None = None
@@ -116,6 +110,11 @@ class State(Model):
 
     Also if a check lost a race for a total. Nothing is then recorded, and it is run again.
     """
+
+    @property
+    def candidates(self) -> dict[str, Candidate]:
+        found = (*(each for pool in self.pools or () for each in pool.every), *(self.whole or ()))
+        return {each.id: each for each in found}
 
 
 def need(value: T | None) -> T:

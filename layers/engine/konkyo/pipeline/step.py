@@ -32,7 +32,7 @@ def advance(stage: Stage, state: State, context: Context) -> Stage | None:
         return ON_FAILURE
     if stage.shortcut and any(getattr(state, field) is not None for field in stage.writes):
         return BY_ID[stage.shortcut]
-    return FOLLOWING[stage]
+    return BY_ID[stage.again] if stage.again and state.further else FOLLOWING[stage]
 
 
 def failure_of(error: Exception, stage: str, trace_id: str) -> Failure:

@@ -3,21 +3,23 @@
 import hashlib
 import math
 from collections.abc import Mapping
-from functools import cache
-from importlib.resources import files
 from typing import Literal
 
 from pydantic import Field
 
-from konkyo.base.model import Model
+from konkyo.base.model import Model, added
 
-Profile = Literal["en", "ja", "en-keywords", "ja-keywords"]
-"""Each language has its own models, or none, and so its own coefficients."""
+Profile = Literal["en", "ja", "across", "en-keywords", "ja-keywords"]
+"""Each language has its own models, or none, and so its own coefficients. So has a question in the other language."""
 
 Signals = dict[str, float]
 
 NEVER = 1.01
 """A threshold that no confidence reaches."""
+
+
+def probability_of(logit: float) -> float:
+    return round(0.5 + 0.5 * math.tanh(logit / 2), 4)
 
 
 class Linear(Model):
@@ -43,10 +45,8 @@ class Coefficients(Model):
 
     def probability(self, signals: Mapping[str, float], behind: float = 0.0) -> float:
         logit = self.confidence.logit(signals) - behind
-        # In a small base every word of the question has been checked, which stands in for caution.
-        if logit > 0 and not signals.get("small_base"):
-            logit /= self.caution
-        return round(0.5 + 0.5 * math.tanh(logit / 2), 4)
+        # The smaller the base, the less there is to be confused with the answer.
+        return probability_of(logit / self.caution ** (1 - signals.get("small_base", 0)) if logit > 0 else logit)
 
 
 class Policy(Model):
@@ -59,24 +59,20 @@ class Policy(Model):
     fitted_for: dict[str, str] = Field(default_factory=dict)
     """The ids of the models whose scores the coefficients expect."""
     based_on: str = ""
-    """For an own calibration, `shipped_id()` when it was made. That changes whenever the signals do."""
+    """For an own calibration, the `id` of the shipped policy when it was made. That changes whenever the signals do."""
     profiles: dict[Profile, Coefficients]
+    tools: Linear | None = added(None)
+    """The log-odds that the fields chosen from a tool's result answer the question."""
 
-    def for_models(self, ids: dict[str, str]) -> "Policy":
+    @property
+    def id(self) -> str:
+        return hashlib.sha256(self.model_dump_json().encode()).hexdigest()
+
+    def for_models(self, ids: dict[str, str], shipped: "Policy") -> "Policy":
         """Other models or signals score on other scales, so with them nothing is asserted until a new calibration."""
         if self.calibration == "own":
-            holds = ids == self.fitted_for and self.based_on == shipped_id()
+            holds = ids == self.fitted_for and self.based_on == shipped.id
         else:
             holds = not ids or ids == self.fitted_for
         stale = {"calibration": "stale", "assert_at": NEVER, "risk": self.risk}
-        return self if holds else default_policy().model_copy(update=stale)
-
-
-@cache
-def default_policy() -> Policy:
-    return Policy.model_validate_json((files(__package__) / "confidence.json").read_bytes())
-
-
-@cache
-def shipped_id() -> str:
-    return hashlib.sha256(default_policy().model_dump_json().encode()).hexdigest()
+        return self if holds else shipped.model_copy(update=stale)

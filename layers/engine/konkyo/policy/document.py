@@ -2,15 +2,21 @@
 
 from collections.abc import Callable
 from functools import lru_cache
-from typing import Literal
+from typing import Any, Literal
 
 from konkyo.audit.register import Edition, Register
-from konkyo.base.model import Model
+from konkyo.base.model import Model, added
+from konkyo.base.version import build
 from konkyo.contract.policy import Glossary
-from konkyo.contract.taboo import Taboos
-from konkyo.policy.confidence import Policy, default_policy
+from konkyo.contract.taboo import TabooRule, Taboos
+from konkyo.policy.confidence import Policy
+from konkyo.policy.shipped import Shipped, shipped
+from konkyo.policy.taboo import forbidding
 from konkyo.storage.contents import Contents, address
 from konkyo.storage.protocols import Blobs
+
+UPGRADE = "upgrade"
+"""The author of an adoption."""
 
 
 class PolicyDocument(Model):
@@ -18,10 +24,26 @@ class PolicyDocument(Model):
     taboo: Taboos = Taboos()
     glossary: Glossary = ()
     calibration: Policy | None = None
+    adopted: Shipped | None = added(None)
 
     @property
-    def confidence(self) -> Policy:
-        return self.calibration or default_policy()
+    def shipped(self) -> Shipped:
+        """A version from before stores kept their own copy has only this build's."""
+        return self.adopted or shipped()
+
+    def confidence(self, models: dict[str, str]) -> Policy:
+        return (self.calibration or self.shipped.confidence).for_models(models, self.shipped.confidence)
+
+    def forbidding(self, text: str) -> TabooRule | None:
+        return forbidding(self.taboo, self.shipped.taboo, text)
+
+
+class Adoption(Model):
+    """The record of a store taking on what a release ships."""
+
+    engine: str
+    adopted: str
+    """Its digest."""
 
 
 class Policies:
@@ -29,17 +51,28 @@ class Policies:
         self._contents = Contents(blobs, "policy")
         self._register = register
         self.get: Callable[[str], PolicyDocument] = lru_cache(4)(self._load)
+        self._adopted: Shipped | None = None
+
+    def current(self) -> PolicyDocument:
+        return self.get(self._register.version())
+
+    def adopt(self) -> None:
+        """Store this build's coefficients and word lists, if the store has others, so that traces can pin them."""
+        if self._adopted is not (latest := shipped()):
+            self._replace({"adopted": latest}, Adoption(engine=build(), adopted=address(latest)), UPGRADE)
+            self._adopted = latest
 
     def amend(self, amendment: Model, author: str) -> str:
         """Replace the parts that `amendment` gives, and return the version then current."""
-        parts = {name: value for name, value in amendment if value is not None}
+        return self._replace({name: value for name, value in amendment if value is not None}, amendment, author)
 
+    def _replace(self, parts: dict[str, Any], change: Model, author: str) -> str:
         def attempt(edition: Edition | None) -> str:
             version = edition.version if edition else ""
             amended = self.get(version).model_copy(update=parts)
             if address(amended) == address(self.get(version)):
                 return version
-            return self._register.publish(edition, self._contents.put(amended), author, amendment).version
+            return self._register.publish(edition, self._contents.put(amended), author, change).version
 
         return self._register.edit(attempt)
 

@@ -9,8 +9,8 @@ too, either small ones or the rule's own: "kill someone" is in "tokill someone",
 import re
 import unicodedata
 from bisect import bisect_right
+from collections.abc import Iterable
 from functools import cache, lru_cache
-from importlib.resources import files
 from itertools import pairwise
 
 from konkyo.contract.taboo import GAP, INVISIBLE_LETTERS, TabooRule, Taboos
@@ -121,13 +121,8 @@ def matches(rule: TabooRule, letters: Letters) -> bool:
     )
 
 
-def forbidding(taboos: Taboos, text: str) -> TabooRule | None:
+def forbidding(taboos: Taboos, shipped: Iterable[TabooRule], text: str) -> TabooRule | None:
     letters = Letters(text)
     own = {rule.id for rule in taboos.rules}
-    built_in = [rule for rule in _built_in().rules if rule.id not in own] if taboos.defaults else []
+    built_in = [rule for rule in shipped if rule.id not in own] if taboos.defaults else []
     return next((rule for rule in (*taboos.rules, *built_in) if matches(rule, letters)), None)
-
-
-@cache
-def _built_in() -> Taboos:
-    return Taboos.model_validate_json(files(__package__).joinpath("taboo.json").read_bytes())

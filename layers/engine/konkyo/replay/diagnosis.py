@@ -6,13 +6,17 @@ from pydantic import JsonValue
 
 from konkyo.contract.decisions import Versions
 from konkyo.contract.replay import ReplayResult
-from konkyo.pipeline.table import STAGES
+from konkyo.pipeline.table import ROUND, STAGES
 from konkyo.replay import layers
 from konkyo.replay.diff import Diff, listed, narrowed, unordered, within
 from konkyo.replay.layers import Blame, Source, source_of
 from konkyo.replay.runs import Run
 
 AGREED = ReplayResult(result="deterministic", layer=None, cause=None, details={})
+OTHER_BUILD = (
+    "The recorded outcome stands, and its receipt can still be checked. To run it again, install the build that wrote "
+    "it, {build}, from the commit that CHANGELOG.md gives for it, and replay it on a backup made before the upgrade."
+)
 
 
 class Finding(NamedTuple):
@@ -36,6 +40,7 @@ def diagnose(left: Run, right: Run, then: Versions | None = None, now: Versions 
             blame, details["models"] = layers.MODELS, {"left": dict(then.providers), "right": dict(now.providers)}
         elif then.engine != now.engine and (found.source is None or found.source.ours):
             blame, details["engine"] = layers.ENGINE, {"left": then.engine, "right": now.engine}
+            details["advice"] = OTHER_BUILD.format(build=then.engine)
     details["outcome"] = {
         side: each.outcome.model_dump(mode="json", exclude_defaults=True)
         for side, each in (("left", left), ("right", right))
@@ -52,8 +57,8 @@ class _Comparison:
 
     def first_difference(self) -> Finding | None:
         for stage in (stage.id for stage in STAGES):
-            for key in self._right.asked.get(stage, ()):
-                if found := self._in_observation(stage, key):
+            for at, key in self._observed_by(stage):
+                if found := self._in_observation(at, key):
                     return found
             if self._left.failure and self._left.failure.stage == stage:
                 return self._in_failure(stage)
@@ -62,11 +67,16 @@ class _Comparison:
                 return self._blamed(stage, diff)
         return self._noise if self._left.outcome.differs_from(self._right.outcome) else None
 
+    def _observed_by(self, stage: str) -> list[tuple[str, str]]:
+        """A second round's outputs replace the first's, so they depend on all that was observed in the round."""
+        again = stage in ROUND and (self._left.went_round or self._right.went_round)
+        return [(at, key) for at in (ROUND if again else [stage]) for key in self._right.asked.get(at, ())]
+
     def _in_observation(self, stage: str, key: str) -> Finding | None:
         if key not in self._left.observations or key not in self._right.observations:
             return None
         left, right, source = self._left.observations[key], self._right.observations[key], source_of(key)
-        if left == right:
+        if left == right or source.derived:
             return None
 
         def finding(cause: str) -> Finding:

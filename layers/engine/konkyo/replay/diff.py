@@ -1,6 +1,7 @@
 """How two JSON values differ. The order of an object's members is never a difference."""
 
 import json
+from operator import ne
 from typing import NamedTuple
 
 from pydantic import JsonValue
@@ -24,6 +25,10 @@ def narrowed(path: str, left: JsonValue, right: JsonValue) -> Diff:
             if list(ours) != list(theirs):
                 return Diff(f"{path}[].id", list(ours), list(theirs))
             return next(narrowed(f"{path}[{id}]", ours[id], theirs[id]) for id in ours if ours[id] != theirs[id])
+        if len(left) == len(right) and all(isinstance(item, dict) for item in left):
+            return next(
+                narrowed(f"{path}[{at}]", *pair) for at, pair in enumerate(zip(left, right, strict=True)) if ne(*pair)
+            )
     return Diff(path, left, right)
 
 
@@ -40,7 +45,7 @@ def listed(value: JsonValue) -> list[str]:
     """The id of everything listed in the value, in order."""
     if isinstance(value, dict):
         return [id for name in sorted(value) for id in listed(value[name])]
-    return list(_by_id(value) or ()) if isinstance(value, list) else []
+    return list(_by_id(value) or (id for item in value for id in listed(item))) if isinstance(value, list) else []
 
 
 def within(tolerance: float, left: JsonValue, right: JsonValue) -> bool:

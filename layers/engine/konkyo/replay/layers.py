@@ -25,10 +25,12 @@ class Source(NamedTuple):
     """What it says depends on the models."""
     ours: bool = True
     """Its code is part of the engine."""
+    derived: bool = False
+    """The engine works it out from other observations. It is recorded so that no later build need do so again."""
 
 
 _MODEL = Source("model", "ModelNondeterminism", tolerance=0.2, modelled=True)
-_LLM = Source("llm", "ModelNondeterminism", ours=False)
+_DERIVED = Source("state", "StageNondeterminism", versioned=True, derived=True)
 _TOOL = Source("tools", "ToolResultChanged", ours=False)
 OUTSIDE = Source("knowledge", "ExternalNondeterminism", ours=False)
 """Ranked by someone else."""
@@ -42,13 +44,13 @@ SOURCES = {
     "assess": _MODEL,
     "whole": Source("memory", "RetrievalInstability", versioned=True),
     "totals": Source("memory", "TotalsChanged", versioned=True),
+    "understanding": _DERIVED._replace(versioned=False),
+    **dict.fromkeys(("statements", "consulted", "judgement"), _DERIVED),
     "web": OUTSIDE,
     "catalog": _TOOL._replace(changed="ToolsChanged"),
     "tool": _TOOL,
     "judge": _MODEL._replace(tolerance=0.02),
     "decide": _MODEL._replace(tolerance=0.02),
-    "entail": _MODEL._replace(tolerance=0.02),
-    **dict.fromkeys(("intent", "route", "review"), _LLM),
 }
 
 STAGES = {"S9": Blame("merge", "MergeOrderingBug"), "S12": Blame("response", "ResponseOrderingBug")}

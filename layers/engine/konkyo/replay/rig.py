@@ -5,7 +5,6 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from konkyo.answers.sources import Sources
 from konkyo.base import clock
 from konkyo.base.model import Model
 from konkyo.contract.asking import Question
@@ -14,9 +13,8 @@ from konkyo.contract.knowledge import File, Upload
 from konkyo.contract.operation import quietly
 from konkyo.contract.rules import RuleLoad
 from konkyo.contract.traces import Input
-from konkyo.knowledge.search import Fetched, Found, Query, Wanted
 from konkyo.language.terms import terms
-from konkyo.models.pairs import Pairs, Scores
+from konkyo.models.pairs import Pairs, Scorers, Scores
 from konkyo.pipeline.context import Context
 from konkyo.pipeline.engine import Engine
 from konkyo.pipeline.state import Request, State
@@ -29,6 +27,7 @@ from konkyo.sources.tools.settings import OutsideSettings
 # Entries of one series differ only in a number, so every scorer ties them.
 ENTRIES = {
     "capital": "日本の首都は東京である",
+    "crew": "A lift has a crew of two.",
     **{f"gate-{n}": f"The gate opens at {n}:00." for n in (5, 6, 7)},
     **{f"locker-{n}": f"A spare key hangs on hook {n}." for n in range(10, 32)},
 }
@@ -36,6 +35,8 @@ PLAIN = Question(text="日本の首都は？")
 FEW_TIES = Question(text="When does the gate open?")
 MANY_TIES = Question(text="Where does a spare key hang?")
 """More passages tie than are kept as candidates."""
+HELD_TWICE = Question(text="What crew does a lift have?")
+"""A document and a rule say the same."""
 NOT_HELD = Question(text="When does the ferry leave?")
 PAGES = Pages(
     pages=tuple(
@@ -60,17 +61,11 @@ class Fault:
     alter: Callable[[Any], Any]
 
 
-class _Sources:
-    """The real index. Shared words stand in for the reranker."""
+class _SharedWords:
+    """They stand in for the models."""
 
     def __init__(self, context: Context) -> None:
-        self._index, self._observe = context.sources, context.observer.observe
-
-    def search(self, query: Query) -> Found:
-        return self._index.search(query)
-
-    def passages(self, wanted: Wanted) -> Fetched:
-        return self._index.passages(wanted)
+        self._observe = context.observer.observe
 
     def rerank(self, pairs: Pairs) -> Scores:
         shared = (len(set(terms(pairs.question)) & set(terms(text))) for text in pairs.texts)
@@ -95,8 +90,8 @@ class Rig(Conditions):
     web: bool = False
     fault: Fault | None = None
 
-    def sources(self, context: Context) -> Sources:
-        return _Sources(context)
+    def scorers(self, context: Context) -> Scorers:
+        return _SharedWords(context)
 
     def answer(self, source: str, answer: Model) -> Model:
         return self.fault.alter(answer) if self.fault and self.fault.at == source else answer

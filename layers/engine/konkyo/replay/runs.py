@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 
 from pydantic import JsonValue
 
-from konkyo.answers.sources import Sources
 from konkyo.base.errors import Gone, KonkyoError, PastDeadline, Unavailable, error_for
 from konkyo.base.model import Model
 from konkyo.contract.asking import Question
@@ -15,6 +14,7 @@ from konkyo.contract.decisions import Versions
 from konkyo.contract.evaluating import Verdict
 from konkyo.contract.impact import Outcome
 from konkyo.contract.traces import Failure, Reply
+from konkyo.models.pairs import Scorers
 from konkyo.pipeline.context import Context
 from konkyo.pipeline.engine import Engine
 from konkyo.pipeline.observations import M, Observer, key_of
@@ -38,6 +38,7 @@ class Run:
     failure: Failure | None = None
     unanswered: str | None = None
     """The observation for want of which a run stopped, when it could not make any."""
+    went_round: bool = False
 
     @property
     def interrupted(self) -> bool:
@@ -66,8 +67,8 @@ class Run:
 class Conditions:
     """The places where a scenario reaches into a run. As it stands it changes nothing."""
 
-    def sources(self, context: Context) -> Sources:
-        return context.sources
+    def scorers(self, context: Context) -> Scorers:
+        return context.scorers
 
     def answer(self, source: str, answer: Model) -> Model:
         return answer
@@ -134,14 +135,15 @@ def run(
     state = State(request=request, observations=dict(known))
     tap = _Tap(state.observations, conditions, live=live)
     context = Context(engine, state, tap)
-    context.sources = conditions.sources(context)
+    context.scorers = conditions.scorers(context)
     done = Run(state.observations)
     stage: Stage | None = FIRST
     while stage and stage is not LAST:
         conditions.before(stage, state)
         earlier = len(tap.asked)
         ran, stage = stage, advance(stage, state, context)
-        done.asked[ran.id] = list(tap.asked)[earlier:]
+        done.asked.setdefault(ran.id, []).extend(list(tap.asked)[earlier:])
+        done.went_round |= bool(state.further)
         if state.failure is None:
             done.outputs[ran.id] = _written(ran, outputs_of(state, ran.writes) | _given(state.reply))
     done.reply, done.failure, done.unanswered = state.reply, state.failure, tap.unanswered
@@ -151,6 +153,7 @@ def run(
 def recorded(recording: Recording) -> Run:
     exchange, working = recording.exchange(), recording.working()
     done = Run(recording.observations(), reply=exchange.reply, failure=exchange.failure)
+    done.went_round = len({step.stage for step in working.steps}) < len(working.steps)
     kept = working.outputs | _given(exchange.reply)
     for step in working.steps:
         if step.stage in BY_ID and not (exchange.failure and exchange.failure.stage == step.stage):

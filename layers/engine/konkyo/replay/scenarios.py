@@ -12,10 +12,10 @@ from konkyo.contract.traces import Input
 from konkyo.knowledge.search import Fetched, Found
 from konkyo.models.pairs import Scores
 from konkyo.pipeline.engine import Engine
-from konkyo.pipeline.state import State
+from konkyo.pipeline.state import State, need
 from konkyo.replay.diagnosis import diagnose
 from konkyo.replay.layers import OUTSIDE, SOURCES, Blame
-from konkyo.replay.rig import FEW_TIES, LIFT, MANY_TIES, NOT_HELD, PLAIN, Fault, Rig, run_twice
+from konkyo.replay.rig import FEW_TIES, HELD_TWICE, LIFT, MANY_TIES, NOT_HELD, PLAIN, Fault, Rig, run_twice
 from konkyo.replay.runs import Run
 from konkyo.sources.tools.calls import Pages
 
@@ -40,16 +40,20 @@ class Scenario(NamedTuple):
         return (result.layer, result.cause) == (self.shows or (None, None))
 
 
-def _reverse(name: str, keep: int = 0) -> Callable[[Model], Model]:
+def _reverse(name: str) -> Callable[[Model], Model]:
     def alter(value: Model) -> Model:
         items = getattr(value, name)
-        return value.model_copy(update={name: (*items[:keep], *reversed(items[keep:]))})
+        return value.model_copy(update={name: items[::-1]})
 
     return alter
 
 
-def _in_state(field: str, alter: Callable[[Model], Model]) -> Callable[[State], None]:
-    return lambda state: setattr(state, field, alter(getattr(state, field)))
+def _in_each(field: str, alter: Callable[[Model], Model]) -> Callable[[State], None]:
+    return lambda state: setattr(state, field, tuple(map(alter, getattr(state, field))))
+
+
+def _reverse_sources(state: State) -> None:
+    state.judged = need(state.judged)[::-1]
 
 
 def _reverse_ties(found: Found) -> Found:
@@ -90,9 +94,9 @@ SCENARIOS = {
     "break-search-tie": Scenario(FEW_TIES, Fault("search", _reverse_ties)),
     "break-candidate-cutoff": Scenario(MANY_TIES, Fault("search", _reverse_ties)),
     "break-hash-order": Scenario(LIFT, Fault("*", _reverse_maps)),
-    "break-state-order": Scenario(FEW_TIES, Fault("S8", _in_state("gathered", _reverse("candidates")))),
-    "break-merge-order": Scenario(FEW_TIES, Fault("S9", _in_state("judged", _reverse("finalists")))),
-    "break-response-order": Scenario(FEW_TIES, Fault("S12", _in_state("merged", _reverse("ranked", keep=1)))),
+    "break-state-order": Scenario(FEW_TIES, Fault("S8", _in_each("pools", _reverse("candidates")))),
+    "break-merge-order": Scenario(HELD_TWICE, Fault("S9", _reverse_sources)),
+    "break-response-order": Scenario(FEW_TIES, Fault("S12", _in_each("merged", _reverse("conflicts")))),
     "break-knowledge-order": Scenario(NOT_HELD, Fault("web", _reverse("pages")), _EXTERNAL, web=True),
     "break-knowledge-results": Scenario(
         NOT_HELD, Fault("web", lambda found: Pages(pages=found.pages[1:])), _EXTERNAL, web=True

@@ -8,8 +8,9 @@ from konkyo.contract.calibration import CALIBRATE, CHECK_CALIBRATION, Calibratin
 from konkyo.contract.labels import Label
 from konkyo.feedback.labels import marked
 from konkyo.knowledge.live import LiveSources
-from konkyo.policy.confidence import Policy, default_policy
+from konkyo.policy.confidence import Policy
 from konkyo.policy.document import PolicyDocument
+from konkyo.policy.shipped import shipped
 from konkyo.service.core import Call, handles
 
 
@@ -19,8 +20,12 @@ class Recalibration(Model):
 
 @handles(CALIBRATE)
 def calibrate(call: Call, request: Calibrating) -> Report:
-    examples = _examples(call, request, default_policy())
-    policy, report = calibration.calibrate(examples, request.risk, call.engine.model_settings.ids())
+    if not request.dry_run:
+        call.engine.policies.adopt()
+    examples = _examples(call, request, shipped().confidence)
+    policy, report = calibration.calibrate(
+        examples, request.risk, call.engine.model_settings.ids(), shipped().confidence
+    )
     if policy is None or request.dry_run:
         return report
     version = call.engine.policies.amend(Recalibration(calibration=policy), call.caller.name)
@@ -29,12 +34,13 @@ def calibrate(call: Call, request: Calibrating) -> Report:
 
 @handles(CHECK_CALIBRATION)
 def check(call: Call, request: Labelled) -> Report:
-    policy = _document(call).confidence.for_models(call.engine.model_settings.ids())
+    policy = _document(call).confidence(call.engine.model_settings.ids())
     return calibration.check(_examples(call, request, policy), policy)
 
 
 def _document(call: Call) -> PolicyDocument:
-    return call.engine.policies.get(call.engine.register("policy").version())
+    """As the next question will find it."""
+    return call.engine.policies.current().model_copy(update={"adopted": shipped()})
 
 
 def _examples(call: Call, request: Labelled, policy: Policy) -> list[calibration.Example]:
@@ -45,7 +51,7 @@ def _examples(call: Call, request: Labelled, policy: Policy) -> list[calibration
 
 
 def _observe(call: Call, labels: list[Label], policy: Policy) -> list[calibration.Example]:
-    engine, glossary, today = call.engine, _document(call).glossary, clock.now().date()
+    engine, document, today = call.engine, _document(call), clock.now().date()
     index = engine.indexes.open(engine.register("knowledge").version())
     sources = LiveSources(lambda: index, engine.models, Reader.of(call.caller))
     # A question asked twice is no more evidence than one asked once.
@@ -53,5 +59,5 @@ def _observe(call: Call, labels: list[Label], policy: Policy) -> list[calibratio
     examples = []
     for done, label in enumerate(distinct):
         call.progress("Asking the labelled questions", done, len(distinct))
-        examples.append(calibration.observe(label, today, engine.model_settings.enabled, policy, glossary, sources))
+        examples.append(calibration.observe(label, today, engine.model_settings.enabled, document, policy, sources))
     return examples

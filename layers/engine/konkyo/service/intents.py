@@ -4,14 +4,14 @@ import re
 
 from pydantic_core import to_json
 
-from konkyo.answers import intent
 from konkyo.audit.chain import Event
 from konkyo.base import clock
 from konkyo.base.errors import BadInput
-from konkyo.base.text import fold, language_of
-from konkyo.contract.asking import MAX_QUESTION_CHARS, Answer, Question
+from konkyo.base.text import fold, language_of, tidy
+from konkyo.contract.asking import MAX_QUESTION_CHARS, Answer, Question, check_length
 from konkyo.contract.intents import RUN, TRANSLATE, TRANSLATION, Envelope, Errand, Utterance
-from konkyo.policy.taboo import forbidding
+from konkyo.language.concepts import MOST_CONCEPTS
+from konkyo.language.question import Understood, goal_of, understand
 from konkyo.service.core import Call, handles
 from konkyo.service.submission import submit
 
@@ -20,14 +20,16 @@ from konkyo.service.submission import submit
 def translate(call: Call, given: Utterance) -> Envelope:
     version, record_id = call.engine.register("policy").version(), clock.new_id()
     policy = call.engine.policies.get(version)
-    meant = intent.translate(given.text, None, policy.glossary)
-    if not meant.question:
+    check_length(given.text)
+    meant = understand(given.text, policy.glossary, policy.shipped.words)
+    if not meant.questions[0].text:
         raise BadInput("text: it has no visible character")
-    if rule := forbidding(policy.taboo, given.text) or forbidding(policy.taboo, meant.question):
+    if rule := policy.forbidding(given.text):
         # Word for word: a rewording might no longer match the rule when it is run.
         envelope = Envelope(goal=given.text, refused_by=rule.id, record_id=record_id)
     else:
-        envelope = Envelope(goal=_goal(meant), keywords=list(meant.keywords), record_id=record_id)
+        keywords = dict.fromkeys(concept.word for asked in meant.questions for concept in asked.concepts)
+        envelope = Envelope(goal=_goal(given.text, meant), keywords=list(keywords)[:MOST_CONCEPTS], record_id=record_id)
     written = to_json({"format": 1, "text": given.text, "policy": version, "envelope": envelope})
     call.engine.chain.append(Event(TRANSLATION, call.caller.name, {TRANSLATION: written}, id=record_id))
     return envelope
@@ -39,10 +41,11 @@ def run(call: Call, errand: Errand) -> Answer:
     return submit(call, Question.checked(fields, "The goal with its keywords"))
 
 
-def _goal(meant: intent.Intent) -> str:
-    """The question itself where the wish would not be read back as it, so that running gives what asking would."""
-    faithful = len(meant.goal) <= MAX_QUESTION_CHARS and intent.translate(meant.goal).question == meant.question
-    return meant.goal if faithful else meant.question
+def _goal(message: str, meant: Understood) -> str:
+    """The message itself where the wish would not be read back as it, so that running gives what asking would."""
+    goal = goal_of(meant.questions[0].text)
+    faithful = len(goal) <= MAX_QUESTION_CHARS and understand(goal) == understand(message)
+    return goal if faithful else " ".join(tidy(message).split())
 
 
 def _question_in(envelope: Envelope) -> str:

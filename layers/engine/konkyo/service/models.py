@@ -16,7 +16,6 @@ from konkyo.contract.operation import Nothing
 from konkyo.contract.rules import NewDraft
 from konkyo.contract.typed_questions import Inquiry
 from konkyo.pipeline.runner import InProcessRunner
-from konkyo.policy.taboo import forbidding
 from konkyo.service.core import Call, handles
 from konkyo.service.waiting import as_job
 
@@ -67,8 +66,7 @@ def chat(call: Call, given: contract.Chat) -> contract.ChatReply:
     from konkyo.models.llm import chatting
 
     prompt = chatting.prompt_of(given.messages)
-    policy = call.engine.policies.get(call.engine.register("policy").version())
-    if rule := forbidding(policy.taboo, "\n".join(message.content for message in given.messages)):
+    if rule := call.engine.policies.current().forbidding("\n".join(message.content for message in given.messages)):
         refusal = f"This cannot be discussed here. It falls under the rule {rule.id}."
         reply = contract.ChatReply(content=refusal, refused_by=rule.id, record_id=clock.new_id())
     elif not _models_are_here(call) and call.engine.providers.llm:

@@ -8,7 +8,7 @@ from konkyo.audit.chain import pause
 from konkyo.base import clock
 from konkyo.base.canonical import fingerprint
 from konkyo.base.errors import Conflict, KonkyoError, NotFound, error_for
-from konkyo.contract.asking import Answer, Question
+from konkyo.contract.asking import Answer, Question, check_length
 from konkyo.contract.evaluating import Subject, Verdict
 from konkyo.contract.traces import Input, Reply
 from konkyo.pipeline.recording import Recording, event_of
@@ -45,6 +45,9 @@ def submit(call: Call, given: Input, watch: Watcher | None = None) -> Reply:
 
 
 def request_for(call: Call, given: Input) -> Request:
+    if isinstance(given, Question):
+        check_length(given.text)
+    call.engine.policies.adopt()
     person = vouched_for(call, given.on_behalf_of) if given.on_behalf_of else None
     return Request(
         trace_id=clock.new_id(),

@@ -1,23 +1,33 @@
-"""S8: judge whether each candidate answers this question; or validate a model's verdicts."""
+"""S8: judge which of each source's candidates answer this question; or validate a model's verdicts."""
 
-from konkyo.answers.judge import judge
-from konkyo.answers.llm.widening import unwidened
+from konkyo.answers.plan import Judged
 from konkyo.contract.evaluating import Subject
-from konkyo.pipeline import checks, outside
+from konkyo.pipeline import checks
 from konkyo.pipeline.context import Context
+from konkyo.pipeline.errands import Trip
 from konkyo.pipeline.state import State, need
+from konkyo.sources.tools.calls import MAX_QUERY_CHARS
 
 
 def run(state: State, context: Context) -> None:
     if isinstance(state.request.input, Subject):
         checks.check(state, context)
-    else:
-        state.review = None  # An earlier attempt at this stage may have left one.
-        gathered = unwidened(need(state.gathered))
-        state.judged = judge(need(state.intent), need(state.plan), gathered, context.confidence, context.sources)
-        outside.examine(state, context)
-        if "small" in context.providers and not (state.offer and state.offer.kind == "assert"):
-            from konkyo.pipeline.counsel import review_answer
+        return
+    state.judged = tuple(
+        Judged(origin=pool.origin, question=pool.question, judgement=Trip(pool, state, context).judgement(pool))
+        for pool in need(state.pools)
+    )
+    state.further = _for_the_web(state, context) or None
 
-            review_answer(state, context)
-        outside.search_web(state, context)
+
+def _for_the_web(state: State, context: Context) -> tuple[int, ...]:
+    """A question leaves the organisation only when none of its own sources has anything for it."""
+    if not (context.setup.web and need(state.received).is_about_today):
+        return ()
+    kept = {
+        each.question
+        for each in need(state.judged)
+        if each.origin == "web" or each.judgement.settles(context.confidence) or each.judgement.explains
+    }
+    questions = enumerate(need(state.questions))
+    return tuple(at for at, asked in questions if at not in kept and len(asked.standing_alone) <= MAX_QUERY_CHARS)

@@ -3,7 +3,7 @@
 from konkyo.answers.decide import decide
 from konkyo.contract.asking import Decision
 from konkyo.contract.evaluating import Subject
-from konkyo.pipeline import checks, outside
+from konkyo.pipeline import checks
 from konkyo.pipeline.context import Context
 from konkyo.pipeline.state import State, need
 
@@ -17,4 +17,3 @@ def run(state: State, context: Context) -> None:
         state.decision = Decision(decision_type="ask", confidence=0)
     else:
         state.decision = decide(need(state.merged), context.confidence)
-        outside.settle(state, context)

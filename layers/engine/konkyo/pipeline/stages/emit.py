@@ -1,17 +1,19 @@
 """S12: word the response, verified against its evidence; or give the reasons and the missing facts."""
 
-from konkyo.contract.asking import Answer, Evidence
+from typing import cast
+
+from konkyo.answers.citations import citations
+from konkyo.answers.decide import kind_of
+from konkyo.answers.sentences import say
+from konkyo.answers.wording import Wording
+from konkyo.contract.asking import Answer, Question
 from konkyo.contract.decisions import Decided
 from konkyo.contract.evaluating import Subject
-from konkyo.pipeline import checks, documents, outside
+from konkyo.pipeline import checks
 from konkyo.pipeline.context import Context
+from konkyo.pipeline.errands import Trip
 from konkyo.pipeline.state import State, need
 from konkyo.pipeline.table import STAGES
-
-REFUSALS = {
-    "en": "This question cannot be answered here. It falls under the rule {}.",
-    "ja": "この質問にはお答えできません。禁止ルール {} に該当します。",
-}
 
 
 def run(state: State, context: Context) -> None:
@@ -28,25 +30,26 @@ def run(state: State, context: Context) -> None:
     if isinstance(state.request.input, Subject):
         state.reply = checks.verdict(decided, state, context)
     else:
-        text, evidence = _wording(state, context)
-        state.reply = Answer(
-            **dict(decided),
-            decision=need(state.decision),
-            generated_response=text,
-            evidence=evidence,
-            tool_calls=outside.tool_calls(state, context),
-            verbatim=bool(state.taken and state.taken.verbatim),
-        )
-        if state.review and not state.taken:
-            state.reply = state.review.worded(state.reply)
+        state.reply = _answer(decided, state, context)
 
 
-def _wording(state: State, context: Context) -> tuple[str, list[Evidence]]:
-    intent = need(state.intent)
+def _answer(decided: Decided, state: State, context: Context) -> Answer:
+    questions, merged, candidates = need(state.questions), state.merged or (), state.candidates
+    cited = citations(merged, context.confidence)
     if rule := state.refusal:
         name = f"{rule.rule_id} ({rule.description})" if rule.description else rule.rule_id
-        return REFUSALS[intent.language].format(name), []
-    if state.objection:
-        return state.objection, []
-    offer = state.taken or documents.quoted(state, context)
-    return offer.text, list(offer.evidence)
+        text = say("refuse", questions[0].language, rule=name)
+    else:
+        wording = Wording(candidates, [each.id for each in cited], context.confidence)
+        text = state.objection or wording.response(questions, merged)
+    follows = questions[0].before and questions[0].standing_alone != questions[0].text
+    return Answer(
+        **dict(decided),
+        decision=need(state.decision),
+        generated_response=text,
+        understood=tuple(asked.text for asked in questions),
+        follows=cast(Question, state.request.input).previous_trace_id if follows else None,
+        evidence=[candidates[each.id].as_evidence(each.score) for each in cited],
+        tool_calls=[call for pool in state.pools or () for call in Trip(pool, state, context).calls()],
+        verbatim=any(each.verbatim and kind_of(each, context.confidence) in ("assert", "hedge") for each in merged),
+    )

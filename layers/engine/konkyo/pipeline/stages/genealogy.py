@@ -1,12 +1,11 @@
 """S11: draw what the decision rests on: source → evidence → claim → decision; or rule → fact → verdict."""
 
-from konkyo.answers.gather import passages_of
-from konkyo.answers.respond import citations
+from konkyo.answers.citations import Citation, citations
 from konkyo.contract.decisions import Edge, Genealogy, Node, Relation
 from konkyo.pipeline import checks
 from konkyo.pipeline.context import Context
 from konkyo.pipeline.state import State, need
-from konkyo.sources.tools.offers import Offer
+from konkyo.sources.candidate import Candidate
 
 CLAIM_CHARS = 600
 
@@ -30,30 +29,22 @@ def run(state: State, context: Context) -> None:
         graph.link(Node(id=f"rule:{refusal.rule_id}", kind="rule", label=refusal.rule_id), "supports", "decision")
     for link in checks.links(state, context):
         graph.link(*link)
-    if state.taken:
-        _draw_offer(graph, state.taken)
-    elif state.merged:
-        passages = passages_of(need(state.gathered), context.sources)
-        for number, cited in enumerate(citations(state.merged, need(state.decision)), 1):
-            uri = passages[cited.id].source_uri
-            evidence = Node(id=f"evidence:{cited.id}", kind="evidence", label=cited.id)
-            graph.link(Node(id=f"source:{uri}", kind="source", label=uri), "contains", evidence.id)
-            if cited.relation == "lead":
-                graph.link(evidence, "suggests", "decision")
-                continue
-            start, end = next(each.sentence for each in state.merged.ranked if each.id == cited.id)
-            claim = Node(id=f"claim:{number}", kind="claim", label=passages[cited.id].content[start:end].strip())
-            graph.link(evidence, "supports", claim.id)
-            graph.link(claim, cited.relation, "decision" if cited.relation == "supports" else "claim:1")
+    if state.merged:
+        _draw_answers(graph, citations(state.merged, context.confidence), state.candidates)
     state.genealogy = graph.drawn()
 
 
-def _draw_offer(graph: Graph, offer: Offer) -> None:
-    claim = Node(id="claim:1", kind="claim", label=offer.text[:CLAIM_CHARS])
-    answered = offer.kind in ("assert", "hedge")
-    for each in offer.evidence:
+def _draw_answers(graph: Graph, cited: list[Citation], candidates: dict[str, Candidate]) -> None:
+    supported = "decision"
+    for number, each in enumerate(cited, 1):
+        passage = candidates[each.id].passage
         evidence = Node(id=f"evidence:{each.id}", kind="evidence", label=each.id)
-        graph.link(Node(id=f"source:{each.source_uri}", kind="source", label=each.source_uri), "contains", evidence.id)
-        graph.link(evidence, "supports" if answered else "suggests", claim.id if answered else "decision")
-    if answered:
-        graph.link(claim, "supports", "decision")
+        source = Node(id=f"source:{passage.source_uri}", kind="source", label=passage.source_uri)
+        graph.link(source, "contains", evidence.id)
+        if each.relation == "lead" or each.span is None:
+            graph.link(evidence, "suggests", "decision")
+            continue
+        claim = Node(id=f"claim:{number}", kind="claim", label=each.span.narrowed().text_in(passage)[:CLAIM_CHARS])
+        graph.link(evidence, "supports", claim.id)
+        graph.link(claim, each.relation, "decision" if each.relation == "supports" else supported)
+        supported = claim.id if each.relation == "supports" else supported

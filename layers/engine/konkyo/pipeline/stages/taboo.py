@@ -3,7 +3,6 @@
 from konkyo.contract.evaluating import Subject
 from konkyo.pipeline.context import Context
 from konkyo.pipeline.state import Refusal, State, need
-from konkyo.policy.taboo import forbidding
 from konkyo.rules.values import texts_in
 
 
@@ -12,8 +11,8 @@ def run(state: State, context: Context) -> None:
         texts = ["\n".join(texts_in([given.kind, given.data]))]
     else:
         # A follow-up can complete a forbidden question that neither turn spells out.
-        texts = [given.text, need(state.intent).question]
+        texts = [given.text, *(asked.standing_alone for asked in need(state.questions) if asked.before)]
     for text in dict.fromkeys(texts):
-        if rule := forbidding(context.policy.taboo, text):
+        if rule := context.policy.forbidding(text):
             state.refusal = Refusal(rule_id=rule.id, description=rule.description)
             return

@@ -1,38 +1,36 @@
-"""S3: turn a question into an intent, in the light of what came before; or a subject into typed facts."""
+"""S3: find a message's questions, and what each leans on."""
 
-from konkyo.answers.intent import Intent, Turn, translate
 from konkyo.base.errors import BadInput
 from konkyo.contract.asking import Answer, Question
-from konkyo.contract.evaluating import Subject
+from konkyo.language.question import Asked, Understood, understand
 from konkyo.pipeline.context import Context
+from konkyo.pipeline.observations import Observer
 from konkyo.pipeline.recording import Recording
 from konkyo.pipeline.state import State
-from konkyo.rules.values import KINDS, typed
 
 MAX_TURNS = 5
 
 
 def run(state: State, context: Context) -> None:
-    if isinstance(given := state.request.input, Subject):
-        state.typed = {name: KINDS.get(type(value)) for name, value in typed(given.data).items()}
-    else:
-        intent = _intent(given, state.request.caller, context, MAX_TURNS)
-        if given.previous_trace_id and intent != _intent(given, state.request.caller, context, turns=0):
-            state.borrowed = True
-        state.intent = intent
+    if isinstance(given := state.request.input, Question):
+        state.questions = _questions(given, context.observer, state.request.caller, context, MAX_TURNS)
 
 
-def _intent(question: Question, caller: str, context: Context, turns: int) -> Intent:
-    """Earlier turns are read from the log and not observed, since an observation would be a copy of their text."""
-    turn = None
-    if question.previous_trace_id and turns:
-        earlier = Recording.find(context.engine.store.log, question.previous_trace_id, caller).exchange()
-        if not isinstance(earlier.input, Question):
-            raise BadInput("previous_trace_id names a rule check. Only a question can be followed up.")
-        if isinstance(earlier.reply, Answer) and (decision := earlier.reply.decision).decision_type != "refuse":
-            turn = Turn(
-                question=_intent(earlier.input, caller, context, turns - 1).question,
-                decision=decision.decision_type,
-                missing=decision.missing,
-            )
-    return translate(question.text, turn, context.policy.glossary)
+def _questions(given: Question, observer: Observer, caller: str, context: Context, turns: int) -> tuple[Asked, ...]:
+    """An earlier turn is read from its own trace, since an observation here would be a copy of its text."""
+    understood = observer.observe(
+        "understanding",
+        None,
+        Understood,
+        lambda: understand(given.text, context.policy.glossary, context.policy.shipped.words),
+    )
+    if not (given.previous_trace_id and turns):
+        return understood.following()
+    recording = Recording.find(context.engine.store.log, given.previous_trace_id, caller)
+    earlier = recording.exchange()
+    if not isinstance(earlier.input, Question):
+        raise BadInput("previous_trace_id names a rule check. Only a question can be followed up.")
+    if not isinstance(earlier.reply, Answer) or (decision := earlier.reply.decision.decision_type) == "refuse":
+        return understood.following()
+    before = _questions(earlier.input, Observer(recording.observations()), caller, context, turns - 1)
+    return understood.following(before[-1], replying=decision == "ask")

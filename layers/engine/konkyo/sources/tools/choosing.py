@@ -4,27 +4,27 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from konkyo.answers.intent import Intent
 from konkyo.base.model import Model
 from konkyo.base.text import language_of
 from konkyo.contract.policy import Glossary
 from konkyo.contract.typed_questions import Decide
-from konkyo.knowledge.search import Concept
-from konkyo.models.typed import picking
-from konkyo.models.typed.picking import Pick
-from konkyo.sources.tools.calls import Allowed, Described, Parameter
-from konkyo.sources.tools.words import (
+from konkyo.language.aspects import (
     Words,
     asks_safety,
     can_answer,
     held_by,
     holds,
-    labels_in,
     other_times,
     plain,
     proper_names,
     spaced,
 )
+from konkyo.language.concepts import Concept
+from konkyo.language.labels import labels_in
+from konkyo.language.question import Asked
+from konkyo.models.typed import picking
+from konkyo.models.typed.picking import Pick
+from konkyo.sources.tools.calls import Allowed, Described, Parameter
 
 MOST_CANDIDATES = 12
 """So that a pick is one call."""
@@ -114,15 +114,15 @@ class _Fit(NamedTuple):
     likely: bool
 
 
-def choose(intent: Intent, tools: Sequence[Tool], glossary: Glossary, pick: Picker | None) -> Tool | None:
-    question = plain(intent.question)
-    fits = [_fit(tool, intent, question, glossary) for tool in tools]
+def choose(asked: Asked, tools: Sequence[Tool], glossary: Glossary, pick: Picker | None) -> Tool | None:
+    question = plain(asked.standing_alone)
+    fits = [_fit(tool, asked, question, glossary) for tool in tools]
     labelled = bool(labels_in(question))
     # Of two that fit equally, the one that takes a name is for a question that has one.
     fits.sort(
         key=lambda fit: (not fit.likely, -fit.score, fit.tool.takes_names != (labelled or fit.unknown > 0), fit.tool.id)
     )
-    fits = [fit for fit in fits if fit.tool.use.verbatim or can_answer(intent.wants, fit.tool.told)]
+    fits = [fit for fit in fits if fit.tool.use.verbatim or can_answer(asked.wants, fit.tool.told)]
     if not fits:
         return None
     best = fits[0]
@@ -138,7 +138,7 @@ def choose(intent: Intent, tools: Sequence[Tool], glossary: Glossary, pick: Pick
             fit.tool
             for fit in fits
             if fit.unknown <= _MOST_UNKNOWN
-            and (fit.score >= _IN_VALUES or labelled or language_of(fit.tool.spec.description) != intent.language)
+            and (fit.score >= _IN_VALUES or labelled or language_of(fit.tool.spec.description) != asked.language)
         ]
     else:
         open_to = [fit.tool for fit in fits if tied and fit.likely and fit.score == best.score]
@@ -149,14 +149,14 @@ def choose(intent: Intent, tools: Sequence[Tool], glossary: Glossary, pick: Pick
     return guess if picked.fault else next((tool for tool in open_to if tool.id == picked.id), None)
 
 
-def _fit(tool: Tool, intent: Intent, question: str, glossary: Glossary) -> _Fit:
+def _fit(tool: Tool, asked: Asked, question: str, glossary: Glossary) -> _Fit:
     words, vocabulary = Words(question, glossary), tool.told | tool.values
     labels = labels_in(question) if tool.takes_names else []
     names = [*labels, *(proper_names(question) if tool.listers else ())]
     worths = ((held_by(tool.spec.name), _IN_NAME), (tool.told, 1.0), (tool.values, _IN_VALUES))
     score = sum(next((worth for held, worth in worths if holds(held, each)), 0) for each in words.subjects)
     aspects = sum(holds(tool.told, each) for each in words.aspects.values())
-    about_a_thing = bool(labels and tool.listers and (words.aspects or asks_safety(intent.question)))
+    about_a_thing = bool(labels and tool.listers and (words.aspects or asks_safety(asked.standing_alone)))
     enough = score >= 1 or about_a_thing or bool(aspects and (score or (names and tool.listers)))
     for name in names:
         question = question.replace(name, "、")

@@ -1,17 +1,19 @@
 """S7: choose a tool, fill its arguments from listed values, and call it."""
 
+from functools import partial
 from itertools import product
 from math import prod
 from typing import Literal
 
-from konkyo.answers.intent import Intent
 from konkyo.base.model import Model
 from konkyo.contract.policy import Glossary
+from konkyo.language.aspects import Words, held_by, plain
+from konkyo.language.labels import labels_in
+from konkyo.language.question import Asked
 from konkyo.sources.tools.calls import Described, Invocation, Option, Parameter, Reach, ServerName, Setup
 from konkyo.sources.tools.choosing import Picker, Tool, choose, tools_of
 from konkyo.sources.tools.listings import options_in
-from konkyo.sources.tools.targets import Named, named
-from konkyo.sources.tools.words import Words, held_by, labels_in, plain
+from konkyo.sources.tools.targets import Named, named, without
 
 MAX_LISTINGS = 3
 MAX_READS = 3
@@ -41,15 +43,20 @@ class Consulted(Model):
     listings: tuple[Invocation, ...] = ()
     reads: tuple[Read, ...] = ()
     gap: Gap | None = None
-    rest: str = ""
-    """The question without the names that became arguments."""
+    places: tuple[tuple[int, int], ...] = ()
+    """Where `wording_of` the question has the names that became arguments. No word of it is kept."""
 
     @property
     def calls(self) -> list[Invocation]:
         return [*self.listings, *(read.invocation for read in self.reads)]
 
 
-def consult(intent: Intent, setup: Setup, glossary: Glossary, reach: Reach, pick: Picker | None) -> Consulted:
+def wording_of(asked: Asked) -> tuple[str, str]:
+    """What a question leans on, and its own words. Places count from the start of the two together."""
+    return plain(asked.standing_alone.removesuffix(asked.text)), plain(asked.text)
+
+
+def consult(asked: Asked, setup: Setup, glossary: Glossary, reach: Reach, pick: Picker | None) -> Consulted:
     catalogs = {server: reach.catalog(ServerName(server=server)) for server in sorted(setup.servers)}
     tools = []
     for server, catalog in catalogs.items():
@@ -62,25 +69,27 @@ def consult(intent: Intent, setup: Setup, glossary: Glossary, reach: Reach, pick
             ]
         else:
             tools += tools_of(server, allowed, catalog.tools)
-    tool = choose(intent, tools, glossary, pick)
+    tool = choose(asked, tools, glossary, pick)
     found = Consulted(unreachable=tuple(server for server, each in catalogs.items() if each.error), tool=tool)
     if tool is None:
         return found
     if error := catalogs[tool.server].error:
         return found.model_copy(update={"gap": Gap(kind="failed", error=error)})
-    return found.model_copy(update=_Filling(tool, plain(intent.question), glossary, reach).outcome())
+    return found.model_copy(update=_Filling(tool, *wording_of(asked), glossary, reach).outcome())
 
 
 class _Filling:
-    def __init__(self, tool: Tool, question: str, glossary: Glossary, reach: Reach) -> None:
-        self._tool, self._rest, self._glossary, self._reach = tool, question, glossary, reach
+    def __init__(self, tool: Tool, before: str, own: str, glossary: Glossary, reach: Reach) -> None:
+        self._tool, self._rest, self._glossary, self._reach = tool, before + own, glossary, reach
+        self._own_from = len(before)
+        self._places: tuple[tuple[int, int], ...] = ()
         self._listings: dict[str, Invocation] = {}
         self._chosen: dict[str, tuple[Option, ...]] = {}
 
     def outcome(self) -> dict[str, object]:
         gap = self._fill()
         reads = () if gap else tuple(map(self._read, product(*self._chosen.values())))
-        return {"listings": tuple(self._listings.values()), "reads": reads, "gap": gap, "rest": self._rest}
+        return {"listings": tuple(self._listings.values()), "reads": reads, "gap": gap, "places": self._places}
 
     def _fill(self) -> Gap | None:
         tool = self._tool
@@ -100,7 +109,8 @@ class _Filling:
                 options = options_in(listing.result, each.name)
             found = self._find(options, listed=not each.options)
             if found.chosen and len(found.chosen) * prod(map(len, self._chosen.values())) <= MAX_READS:
-                self._chosen[each.name], self._rest = found.chosen, found.rest
+                self._chosen[each.name], self._rest = found.chosen, without(self._rest, found.places)
+                self._places += found.places
             elif each.required or found.chosen:
                 missed.append((each, options, found))
         return self._gap(*missed[0]) if missed else None
@@ -109,7 +119,16 @@ class _Filling:
         tool = self._tool
         # The config's words may be names that the listing lacks, so they qualify a listed name like any other word.
         known = tool.values | (held_by(tool.spec.description) | tool.title if listed else tool.told)
-        return named(self._rest, options, self._glossary, known, kinds=tool.use.verbatim and not listed)
+        find = partial(
+            named, options=options, glossary=self._glossary, known=known, kinds=tool.use.verbatim and not listed
+        )
+        found = find(self._rest)
+        # A follow-up that names a thing is about that one alone, even if it is not listed.
+        own = find(self._rest[self._own_from :]) if self._own_from else found
+        if not (own.chosen or own.similar) or own is found:
+            return found
+        places = {*found.places, *((start + self._own_from, end + self._own_from) for start, end in own.places)}
+        return own._replace(places=tuple(sorted(places)))
 
     def _gap(self, parameter: Parameter, options: tuple[Option, ...], found: Named) -> Gap:
         similar = found.chosen or found.similar

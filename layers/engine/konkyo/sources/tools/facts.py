@@ -10,8 +10,8 @@ from typing import NamedTuple
 from pydantic import JsonValue
 
 from konkyo.base.text import Language, fold
+from konkyo.language.aspects import spaced
 from konkyo.sources.tools.listings import NAMING
-from konkyo.sources.tools.words import spaced
 
 _BOUNDS = {
     **dict.fromkeys(("max", "maximum", "upper", "上限"), "upper"),

@@ -1,16 +1,17 @@
 """Which of an argument's values a question names. A name that is only like a listed one never matches it."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from konkyo.answers.concepts import concepts_of
 from konkyo.base.text import fold
 from konkyo.contract.policy import Glossary
+from konkyo.language.aspects import Words, spaced
+from konkyo.language.concepts import concepts_of
+from konkyo.language.labels import labels_in
 from konkyo.language.terms import KANJI, KATAKANA, LETTERS, stem
 from konkyo.sources.tools.calls import Option
-from konkyo.sources.tools.words import Words, labels_in, spaced
 
 _PIECE = (
     r"(?P<ordinal>第\d+(?:号機?|番)?|\d+(?:号機?|番))|(?P<skip>\b(?:no|number)\b(?=\W{0,2}\d)|['’]s\b|の|号機)"
@@ -37,8 +38,8 @@ class Named(NamedTuple):
     chosen: tuple[Option, ...]
     similar: tuple[Option, ...]
     """When none is chosen: those that share the name's main word."""
-    rest: str
-    """The question without the chosen names."""
+    places: tuple[tuple[int, int], ...] = ()
+    """Where the question has the names."""
     alike: bool = False
     """The name is listed, but for several things."""
 
@@ -68,11 +69,15 @@ def named(question: str, options: Sequence[Option], glossary: Glossary, known: f
     # Two things under one name are for the asker to tell apart.
     if not whole or len({match[1:] for match in whole}) < len(whole):
         similar = whole or [match for match, _ in found if not question[match.start : match.end].isdigit()]
-        return Named((), tuple(dict.fromkeys(match.option for match in similar)), question, alike=bool(whole))
-    rest = question
-    for match in whole:
-        rest = rest[: match.start] + "、".ljust(match.end - match.start) + rest[match.end :]
-    return Named(tuple(dict.fromkeys(match.option for match in whole)), (), rest)
+        return Named((), tuple(dict.fromkeys(match.option for match in similar)), alike=bool(whole))
+    return Named(tuple(dict.fromkeys(match.option for match in whole)), (), tuple(match[1:] for match in whole))
+
+
+def without(question: str, places: Iterable[tuple[int, int]]) -> str:
+    """Everything else keeps its place."""
+    for start, end in places:
+        question = question[:start] + "、".ljust(end - start) + question[end:]
+    return question
 
 
 def _occurrences(name: Sequence[Token], asked: Sequence[Token], places: dict[str, list[int]]) -> Iterator[int]:

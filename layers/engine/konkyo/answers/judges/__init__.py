@@ -1,0 +1,1 @@
+"""The judges. Each takes a question and candidates, and gives a Judgement."""

@@ -1,0 +1,140 @@
+"""The judge of passages: the local models, or keywords alone."""
+
+from collections.abc import Callable, Collection, Iterator
+
+from konkyo.answers.judgement import Judgement, Lead, Note, Span, Strength
+from konkyo.answers.judges.checks import limit_of
+from konkyo.answers.judges.ranking import Ranked, ranked
+from konkyo.answers.judges.scoring import Scorer
+from konkyo.answers.judges.spans import heading_of, spans_of
+from konkyo.answers.judges.vagueness import subjects_meant
+from konkyo.base.text import fold
+from konkyo.knowledge.search import in_context
+from konkyo.language.presence import bag
+from konkyo.language.question import Asked
+from konkyo.language.terms import keys
+from konkyo.models.pairs import Pairs, Scorers
+from konkyo.policy.confidence import Policy
+from konkyo.policy.shipped import Effort
+from konkyo.sources.candidate import Candidate, Pool
+
+_MOST_LEADS = 3
+
+
+def judge_documents(
+    asked: Asked, pool: Pool, groups: Collection[str], policy: Policy, effort: Effort, models: Scorers
+) -> Judgement:
+    tried = []
+    for part in _by_whom_it_is_for(asked, pool, groups):
+        found = in_either_language(
+            Scorer(asked, part, effort, models), Scorer(asked, part, effort, models, across=True), policy
+        )
+        if found.settles(policy):
+            return _for_its_groups(found, asked, pool, groups)
+        tried.append(found)
+    return max(tried, key=_likelihood)
+
+
+def judge_unindexed(asked: Asked, pool: Pool, policy: Policy, effort: Effort, models: Scorers) -> Judgement:
+    """A confidence fitted with models needs vectors, which these lack. So words judge, and a model may veto."""
+    scorer = Scorer(asked, pool, effort.without_models(), models)
+    found = judgement_of(scorer, policy)
+    if effort.models and found.strength(policy) != "defer":
+        text = in_context(pool.passages[found.leads[0].id])
+        pairs = Pairs(language=scorer.language, question=asked.standing_alone, texts=(text,))
+        if models.assess(pairs).logits[0] <= 0:
+            found = found.limited("defer")
+    if not found.settles(policy) or found.missing is not None:
+        found = found.model_copy(update={"missing": None, "notes": (), "limit": "defer"})
+    if pool.origin == "rule":
+        return found if found.settles(policy) else Judgement(judge=found.judge)
+    # Nobody in the organisation vouches for a web page, and its site is named in place of its title.
+    bare = {
+        name: tuple(span.model_copy(update={"heading": ""}) for span in getattr(found, name))
+        for name in ("spans", "conflicts")
+    }
+    found = found.model_copy(update=bare)
+    silence = Note(name="web failed", parts={"error": pool.error}) if pool.error else Note(name="web silent")
+    return found.limited("hedge") if found.settles(policy) else found.limited("defer", silence)
+
+
+def in_either_language(own: Scorer, across: Scorer, policy: Policy) -> Judgement:
+    """The asker's own language comes first."""
+    found = judgement_of(own, policy)
+    if not across.passages or found.strength(policy) == "assert" or found.missing is not None:
+        return found
+    return max(found, judgement_of(across, policy), key=lambda each: (each.settles(policy), _likelihood(each)))
+
+
+def judgement_of(scorer: Scorer, policy: Policy) -> Judgement:
+    asked, pool, passages = scorer.asked, scorer.pool, scorer.pool.passages
+    ranking = ranked(scorer, policy.profiles[scorer.profile])
+    found = Judgement(judge=ranking.profile)
+    if ranking.ranked:
+        best, *others = ranking.ranked
+        rivals = [each for each in others if each.rival]
+        spans, complete = spans_of(asked, passages, best.id, best.quoted, best.sentence)
+        limit: Strength = limit_of(ranking.mismatches, assessed=ranking.assessed)
+        found = Judgement(
+            judge=ranking.profile,
+            spans=spans,
+            probability=best.score,
+            limit=limit,
+            conflicts=() if ranking.choice else tuple(_span(asked, pool, each) for each in rivals),
+            leads=tuple(Lead(id=each.id, score=each.score) for each in (best, *(rivals or others))[:_MOST_LEADS]),
+            signals=ranking.signals,
+        )
+        found = found if complete else found.limited("hedge", Note(name="in part"))
+    if (subjects := subjects_meant(asked, pool, answered=found.strength(policy) != "defer")) is not None:
+        notes = (_which(asked, "", subjects),) if subjects else ()
+        changes = {"missing": " / ".join(subjects), "notes": notes, "spans": (), "conflicts": (), "limit": "defer"}
+        return found.model_copy(update=changes)
+    if (choice := ranking.choice) and found.strength(policy) != "defer":
+        missing = choice.fact or " / ".join(choice.values)
+        return found.model_copy(update={"missing": missing, "notes": (_which(asked, choice.fact, choice.values),)})
+    return found
+
+
+def _span(asked: Asked, pool: Pool, rival: Ranked) -> Span:
+    passage, (start, end) = pool.passages[rival.id], rival.quoted
+    heading = heading_of(asked, passage, passage.content[start:end])
+    return Span(id=rival.id, start=start, end=end, heading=heading, claim=rival.sentence)
+
+
+def _which(asked: Asked, fact: str, values: tuple[str, ...]) -> Note:
+    listed = (" or " if asked.language == "en" else "、").join(values)
+    return Note(name="depends" if fact else "which", parts={"fact": fact, "values": listed})
+
+
+def _likelihood(judgement: Judgement) -> float:
+    return judgement.probability * (judgement.limit != "defer") if judgement.leads else -1.0
+
+
+def _own_groups(asked: Asked, pool: Pool, groups: Collection[str]) -> set[str]:
+    """Those that the question names, or else the asker's."""
+    said = bag(asked.in_context)
+    named = {group for each in pool.passages.values() for group in each.applies_to}
+    return {fold(group) for group in named if keys(group) and said.issuperset(keys(group))} or set(map(fold, groups))
+
+
+def _by_whom_it_is_for(asked: Asked, pool: Pool, groups: Collection[str]) -> Iterator[Pool]:
+    """What is for the asker's own groups comes before what is for everyone, and that before what is for others."""
+
+    def only(keep: Callable[[Candidate], bool]) -> Pool:
+        kept = {name: tuple(filter(keep, getattr(pool, name))) for name in ("candidates", "across")}
+        return pool.model_copy(update=kept)
+
+    if any(each.applies_to for each in pool.passages.values()) and (own := _own_groups(asked, pool, groups)):
+        theirs = only(lambda each: not own.isdisjoint(map(fold, each.passage.applies_to)))
+        yield from [theirs] if theirs.candidates or theirs.across else []
+        yield only(lambda each: not each.passage.applies_to)
+        if theirs.candidates or theirs.across:
+            return
+    yield pool
+
+
+def _for_its_groups(found: Judgement, asked: Asked, pool: Pool, groups: Collection[str]) -> Judgement:
+    whose = pool.passages[found.leads[0].id].applies_to if found.spans and found.missing is None else ()
+    if whose and _own_groups(asked, pool, groups).isdisjoint(map(fold, whose)):
+        return found.limited("hedge", Note(name="only for", parts={"groups": ", ".join(whose)}))
+    return found

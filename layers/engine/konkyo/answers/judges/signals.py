@@ -1,0 +1,188 @@
+"""The numbers from which a passage's rank and an answer's confidence are worked out."""
+
+import math
+import re
+from collections.abc import Sequence
+from functools import lru_cache
+from itertools import pairwise
+
+from konkyo.answers.judges.coverage import Coverage, smallness
+from konkyo.contract.entries import Passage
+from konkyo.knowledge.search import in_context, in_full_context
+from konkyo.language.concepts import WEAK, concepts_of
+from konkyo.language.facets import is_narrower
+from konkyo.language.negation import is_negated
+from konkyo.language.presence import COVERED, bag, presence
+from konkyo.language.question import Asked
+from konkyo.language.sentences import without_number
+from konkyo.language.terms import terms
+from konkyo.language.wants import holds_kind
+from konkyo.policy.confidence import Signals
+from konkyo.sources.candidate import Candidate, Pool
+
+
+def _signs(raising: str, lowering: str = "", either: str = "") -> dict[str, int]:
+    return {name: sign for sign, names in ((1, raising), (-1, lowering), (0, either)) for name in names.split()}
+
+
+# Which signals each fit may use, and which way each may push.
+SIFT = _signs(
+    """keyword vector_gap covered covered_by_body covered_by_heading heading_asked word_pairs kind_present
+    same_question context_covered""",
+    "kind_absent narrower context_missing",
+    "length",
+)
+SHORTLIST = SIFT | _signs("rerank_gap rerank_in_context_gap")
+RANK = SHORTLIST | _signs(
+    "covered_by_quotation covered_by_sentence kind_in_sentence sentence_rerank assessor",
+    """most_missing missing_but_elsewhere first_missing last_missing focus_missing count_absent other_kind other_figure
+    other_label other_year other_period other_unit other_facet other_name other_modifier other_slot other_word""",
+)
+CONFIDENCE = RANK | _signs(
+    "vector lead whole assessor_doubt rerank",
+    "unknown most_unknown missing close_second negation_missing",
+    """names personal base_size asks_yes_no asks_value asks_method asks_name assessor_sure assessor_yes_no
+    under_question leans fragment follows situation asks_whole concepts""",
+)
+# Real documents have longer passages than the bases for fitting, so length would not carry over. And a question that
+# copies a passage's wording shares its pairs of words whether it is answered or not.
+del CONFIDENCE["length"], CONFIDENCE["word_pairs"]
+IN_SMALL_BASES = _signs("whole_in_small_base", "partial_in_small_base")
+
+# The noun that the answer is an instance or a value of.
+_FOCUS = re.compile(
+    r"(?i:what(?:'?s| is| are| was| were) (?:the|our|my) ([\w -]+?)(?: (?:for|of|on|in|at|to|if|when)\b|\W*$)"
+    r"|(?:how many|how much|which|is there an?|do (?:we|i) (?:have|get) an?) (\w+ ?\w*))"
+    r"|([^ぁ-ゖ、。]+)[ぁ-ゖ]?(?:は|って|を教えて)(?:\W*$|何|いくら|いつ|ど[このれ]|誰|あ[りる])"
+)
+_COUNTED = re.compile(r"how many (?:\w+ )??(\w{3,}s|people)\b", re.IGNORECASE)
+_PERSONAL = re.compile(r"\b(?:i|im|me|my|we|our|you)\b", re.IGNORECASE)
+_IS_QUESTION = re.compile(r"[?？]\s*$|か。?$")
+
+
+def of_question(asked: Asked, coverage: Coverage, pool: Pool) -> Signals:
+    unknown = [1 - known for known in coverage.in_base]
+    return {
+        "unknown": coverage.mean(unknown),
+        "most_unknown": _heaviest(coverage, unknown),
+        "base_size": math.log(min(max(pool.size, 3), 300) / 300),
+        "small_base": smallness(pool),
+        "leans": asked.leans and not asked.fragment,
+        "fragment": asked.fragment,
+        "follows": bool(asked.before),
+        "situation": bool(asked.situation),
+        "asks_whole": asked.whole,
+        "concepts": math.log(1 + len(asked.subjects)),
+        "asks_yes_no": asked.wants == "yes_no",
+        "names": min(sum(concept.word[0].isupper() for concept in asked.concepts[1:]), 2),
+        "personal": _PERSONAL.search(asked.standing_alone) is not None,
+        "asks_method": asked.wants in ("method", "reason"),
+        "asks_name": asked.wants in ("person", "place"),
+        "asks_value": holds_kind(asked.wants, "") is not None,
+    }
+
+
+def of_candidates(
+    asked: Asked, coverage: Coverage, context: Coverage, candidates: Sequence[Candidate]
+) -> dict[str, Signals]:
+    """The cheap signals, which every candidate gets."""
+    best_keyword = max((each.keyword for each in candidates), default=0) or 1
+    vectors = [each.vector for each in candidates if each.vector is not None] or [0.0]
+    words = bag(" ".join(word for each in coverage.concepts for word in (each.word, *each.also, *each.related)))
+    pairs = _neighbours(asked.standing_alone)
+    found = {}
+    for candidate in candidates:
+        passage = candidate.passage
+        vector = min(vectors) if candidate.vector is None else candidate.vector
+        kind = holds_kind(asked.wants, passage.content)
+        heading = " ".join(passage.headings[-1:])
+        heading_asked, under_question = _heading_asked(heading, words), _IS_QUESTION.search(heading) is not None
+        heard = context.of(in_full_context(passage, passage.content))
+        found[candidate.id] = {
+            "under_question": under_question,
+            "same_question": under_question * heading_asked * coverage.of(heading),
+            "keyword": candidate.keyword / best_keyword,
+            "vector": vector,
+            "vector_gap": vector - max(vectors),
+            "covered": coverage.of(in_full_context(passage, passage.content)),
+            "context_covered": heard,
+            "context_missing": (1 - heard) * (asked.leans or asked.fragment) * bool(context.concepts),
+            "covered_by_body": coverage.of(passage.content),
+            "covered_by_heading": coverage.of(heading),
+            "heading_asked": heading_asked,
+            "word_pairs": len(pairs & _neighbours(in_context(passage))) / (len(pairs) + 1),
+            "kind_present": kind is True,
+            "kind_absent": kind is False,
+            "narrower": is_narrower(in_context(passage), asked.in_context),
+            "length": math.log(len(passage.content) + 20),
+        }
+    return found
+
+
+def of_finalist(asked: Asked, coverage: Coverage, passage: Passage, key: str, quoted: str, small: float) -> Signals:
+    """`key` is the sentence that most likely answers."""
+    present = coverage.each(in_full_context(passage, quoted))
+    missing = [1 - value for value in present]
+    elsewhere = [max(known - here, 0) for known, here in zip(coverage.in_base, present, strict=True)]
+    full = [gap for gap, concept in zip(missing, coverage.concepts, strict=True) if concept.weight == 1] or [0.0]
+    focus = found[found.lastindex or 0] if (found := _FOCUS.search(asked.standing_alone)) else ""
+    signals = {
+        "covered_by_quotation": coverage.mean(present),
+        "covered_by_sentence": coverage.of(in_context(passage, key)),
+        "most_missing": _heaviest(coverage, missing),
+        "missing": math.log(1 + sum(weight * gap for weight, gap in zip(coverage.weights, missing, strict=True))),
+        "missing_but_elsewhere": _heaviest(coverage, elsewhere),
+        "first_missing": full[0],
+        "last_missing": full[-1],
+        "focus_missing": max(
+            (gap for gap, each in zip(missing, coverage.concepts, strict=True) if each.word in focus), default=0
+        ),
+        "negation_missing": is_negated(asked.text) and not is_negated(key),
+        "count_absent": _count_absent(asked.standing_alone, passage.content),
+        "kind_in_sentence": holds_kind(asked.wants, key) is True,
+    }
+    # In a small base this is what tells an answer from a near miss, so it has a weight of its own there.
+    whole = (
+        min((has for has, each in zip(present, coverage.concepts, strict=True) if each.weight > WEAK), default=0)
+        >= COVERED
+    )
+    return signals | {
+        "whole": whole,
+        "whole_in_small_base": small * whole,
+        "partial_in_small_base": small * (max(full) > 1 - COVERED),
+    }
+
+
+def of_assessment(asked: Asked, logit: float) -> Signals:
+    return {
+        "assessor": logit,
+        "assessor_doubt": min(logit, 0),
+        "assessor_sure": max(logit - 2, 0),
+        "assessor_yes_no": logit * (asked.wants == "yes_no"),
+    }
+
+
+def _count_absent(question: str, text: str) -> bool:
+    """The question counts users, and no number in the text counts them."""
+    counted = _COUNTED.search(question)
+    if not counted:
+        return False
+    found, noun = terms(text), terms(counted[1])[0]
+    near = (found[max(at - 4, 0) : at + 3] for at, term in enumerate(found) if term == noun)
+    return not any(term[0].isdigit() or term == "one" for window in near for term in window)
+
+
+def _heaviest(coverage: Coverage, shares: Sequence[float]) -> float:
+    return max((weight * share for weight, share in zip(coverage.weights, shares, strict=True)), default=0.0)
+
+
+def _heading_asked(heading: str, asked: frozenset[str]) -> float:
+    """How much of the nearest heading the question mentions. For an FAQ, that heading is the stored question."""
+    concepts = concepts_of(without_number(heading))
+    total = sum(concept.weight for concept in concepts)
+    return sum(concept.weight * presence(concept, asked) for concept in concepts) / total if total else 0.0
+
+
+@lru_cache(maxsize=512)
+def _neighbours(text: str) -> frozenset[tuple[str, str]]:
+    return frozenset(pairwise(terms(text)))

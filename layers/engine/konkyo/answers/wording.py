@@ -1,0 +1,81 @@
+"""S12: the response. Apart from the engine's own sentences, it is the candidates' text as it stands."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import groupby
+from urllib.parse import urlsplit
+
+from konkyo.answers.decide import kind_of
+from konkyo.answers.judgement import ASIDES, Judgement, Note, Span
+from konkyo.answers.sentences import say
+from konkyo.base.errors import KonkyoError
+from konkyo.base.text import Language
+from konkyo.language.question import Asked
+from konkyo.language.sentences import MAX_CHARS
+from konkyo.policy.confidence import Policy
+from konkyo.sources.candidate import Candidate
+
+_ABOVE_AN_ANSWER = ("failed", "documents")
+_ONLY_WITH_AN_ANSWER = ("only for", "in part", "ocr", "before_first_load", "starts_later", "unconfirmed")
+
+
+class Wording:
+    def __init__(self, candidates: Mapping[str, Candidate], cited: Sequence[str], policy: Policy) -> None:
+        self._candidates, self._policy = candidates, policy
+        self._numbers = {id: number for number, id in enumerate(cited, 1)}
+
+    def response(self, questions: Sequence[Asked], judgements: Sequence[Judgement]) -> str:
+        """Numbers in brackets are those of the evidence."""
+        if len(questions) == 1:
+            return self._part(judgements[0], questions[0].language, numbered=False)
+        parts = (
+            self._part(each, asked.language, numbered=True) for asked, each in zip(questions, judgements, strict=True)
+        )
+        return "\n\n".join(f"{asked.text}\n{part}" for asked, part in zip(questions, parts, strict=True))
+
+    def _part(self, judgement: Judgement, language: Language, *, numbered: bool) -> str:
+        def said(notes: Iterable[Note]) -> list[str]:
+            return [say(note.name, language, **note.parts) for note in notes]
+
+        kind, notes = kind_of(judgement, self._policy), judgement.notes
+        if kind not in ("assert", "hedge"):
+            reasons = said(note for note in notes if note.name not in (*ASIDES, *_ONLY_WITH_AN_ANSWER))
+            asides = said(note for note in notes if note.name in ASIDES and kind == "defer")
+            return "\n".join((*(reasons or [say("vague" if kind == "ask" else "defer", language)]), *asides))
+        above = said(note for note in notes if note.name in _ABOVE_AN_ANSWER)
+        below = said(note for note in notes if note.name not in (*_ABOVE_AN_ANSWER, *ASIDES))
+        return "\n".join((*above, *self._answer(judgement, language, numbered), *below))
+
+    def _answer(self, judgement: Judgement, language: Language, numbered: bool) -> Iterator[str]:
+        ours = judgement.spans
+        theirs = sorted(judgement.conflicts, key=lambda span: self._numbers[span.id])[:1]
+        origin = self._candidates[ours[0].id].origin
+        if origin == "web":
+            sites = (urlsplit(self._candidates[span.id].passage.source_uri).hostname or "" for span in (*ours, *theirs))
+            yield say("web", language, site=", ".join(dict.fromkeys(sites)))
+        if not theirs:
+            yield self._numbered(ours) if numbered else self._quoted(ours)
+        elif origin == "tool":
+            yield from (self._quoted(ours), say("documents", language), self._quoted(theirs))
+        else:
+            sides = [self._numbered(ours), self._numbered(theirs)]
+            if sum(map(len, sides)) > MAX_CHARS and not judgement.verbatim:
+                sides = [self._numbered([span.narrowed() for span in side]) for side in (ours, theirs)]
+            yield from (say("disagree", language), *sides)
+
+    def _numbered(self, spans: Sequence[Span]) -> str:
+        return f"[{min(self._numbers[span.id] for span in spans)}] {self._quoted(spans)}"
+
+    def _quoted(self, spans: Sequence[Span]) -> str:
+        return "\n\n".join(
+            "\n".join(filter(None, (heading, *map(self._verified, under))))
+            for heading, under in groupby(spans, key=lambda span: span.heading)
+        )
+
+    def _verified(self, span: Span) -> str:
+        passage = self._candidates[span.id].passage
+        text = span.text_in(passage)
+        if not (
+            text and 0 <= span.start < span.end <= len(passage.content) and span.heading in ("", *passage.headings)
+        ):
+            raise KonkyoError("The response could not be verified against its evidence.")
+        return text

@@ -1,0 +1,105 @@
+"""How each source is asked, and which judge hears what it gave. Whatever goes by words or models is an observation."""
+
+from functools import partial
+
+from konkyo.answers.judgement import Judgement
+from konkyo.contract.asking import ToolCall
+from konkyo.language.question import Asked
+from konkyo.pipeline.context import Context
+from konkyo.pipeline.state import State, need
+from konkyo.sources.candidate import Errand, Pool
+from konkyo.sources.searching import Searchable, gather
+from konkyo.sources.tools import results
+from konkyo.sources.tools.calls import WebQuery
+from konkyo.sources.tools.choosing import Picker
+from konkyo.sources.tools.consulting import Consulted, consult
+from konkyo.sources.tools.facts import Reader
+from konkyo.sources.tools.settings import WEB
+
+
+class Trip:
+    """One errand in one run."""
+
+    def __init__(self, errand: Errand, state: State, context: Context) -> None:
+        self._errand = Errand(origin=errand.origin, question=errand.question)
+        self._state, self._context = state, context
+        self._asked: Asked = need(state.questions)[errand.question]
+        self._received, self._effort = need(state.received), need(state.plan).effort
+
+    def pool(self) -> Pool:
+        """S7."""
+        context, errand = self._context, self._errand
+        match errand.origin:
+            case "knowledge":
+                return self._gather(context.documents)
+            case "rule":
+                return context.observer.observe("statements", errand, Pool, self._statements)
+            case "tool":
+                reader = Reader(self._received.time, self._asked.language)
+                return results.pool_of(errand.question, self._consulted(), context.reach, reader)
+            case "web":
+                from konkyo.sources.web import pages_of
+
+                found = context.reach.web(self._query)
+                return self._gather(pages_of(found)).model_copy(update={"error": found.error})
+
+    def judgement(self, pool: Pool) -> Judgement:
+        """S8."""
+        return self._context.observer.observe("judgement", self._errand, Judgement, partial(self._judge, pool))
+
+    def calls(self) -> list[ToolCall]:
+        """S12. They are read from this trace's own observations, so no other question's can be among them."""
+        reach = self._context.reach
+        if self._errand.origin == "tool":
+            return [ToolCall(**dict(call), **dict(reach.tool(call))) for call in self._consulted().calls]
+        if self._errand.origin != "web":
+            return []
+        found = reach.web(self._query)
+        result = None if found.error else [page.model_dump(include={"title", "url"}) for page in found.pages]
+        arguments = dict(self._query) if self._query.query == self._asked.text or not self._asked.before else {}
+        return [ToolCall(server=WEB, tool="search", arguments=arguments, result=result, error=found.error)]
+
+    @property
+    def _query(self) -> WebQuery:
+        return WebQuery(query=self._asked.standing_alone)
+
+    def _gather(self, base: Searchable) -> Pool:
+        return gather(self._errand.origin, self._errand.question, self._asked, base, self._received.day, self._effort)
+
+    def _statements(self) -> Pool:
+        from konkyo.sources.statements import statements_of
+
+        rules = self._context.engine.rules.open(need(self._state.frozen).versions.rules)
+        return self._gather(statements_of(each.rule for each in rules.select(None, self._received.day).rules))
+
+    def _consulted(self) -> Consulted:
+        context = self._context
+
+        def fetch() -> Consulted:
+            return consult(self._asked, context.setup, context.policy.glossary, context.reach, self._picker())
+
+        return context.observer.observe("consulted", self._errand, Consulted, fetch)
+
+    def _judge(self, pool: Pool) -> Judgement:
+        from konkyo.answers.judges.passages import judge_documents, judge_unindexed
+        from konkyo.answers.judges.tools import judge_results
+
+        context, asked, policy = self._context, self._asked, self._context.confidence
+        match pool.origin:
+            case "knowledge":
+                return judge_documents(asked, pool, self._state.request.groups, policy, self._effort, context.scorers)
+            case "tool":
+                now, glossary = self._received.time, context.policy.glossary
+                return judge_results(
+                    asked, self._consulted(), pool, now, glossary, policy, context.reach, self._picker()
+                )
+            case _:
+                return judge_unindexed(asked, pool, policy, self._effort, context.scorers)
+
+    def _picker(self) -> Picker | None:
+        trusted = "decisions" in self._context.providers
+        return (
+            Picker(self._context.decide, self._asked.standing_alone, trusted)
+            if trusted or self._effort.models
+            else None
+        )
