@@ -1,5 +1,6 @@
+import time
 from concurrent.futures import ThreadPoolExecutor
-from datetime import date, timedelta
+from datetime import UTC, date, datetime, timedelta
 
 import pytest
 
@@ -9,6 +10,7 @@ from konkyo.base.errors import BadInput, Conflict, NotFound
 from konkyo.contract import rules as api
 from konkyo.contract.knowledge import LIST_KNOWLEDGE
 from konkyo.contract.operation import Caller, Nothing
+from konkyo.contract.policy import AMEND_POLICY
 from konkyo.sdk.demo import load_demo
 from tests.rules.support import R_042, check, load, rule
 from tests.support import add
@@ -81,7 +83,7 @@ def test_a_revision_takes_over_on_its_new_day_or_else_today(service):
     load(service, limit(35, valid_from=day(-50)))
     load(service, limit(30, valid_from=day(10), valid_until=day(20)))
     offsets = (-101, -100, -51, -50, -1, 0, 9, 10, 20, 21)
-    assert caps(service, *map(day, offsets)) == ["", "45", "45", "40", "40", "35", "35", "30", "30", ""]
+    assert caps(service, *map(day, offsets)) == ["", "45", "45", "40", "40", "35", "35", "30", "30", "35"]
     assert statuses(service) == ["superseded", "superseded", "effective", "approved"]
 
 
@@ -173,3 +175,61 @@ def test_the_whole_demo_goes_with_the_first_content_of_ones_own(service, own):
     assert [each.name for each in service.call(LIST_KNOWLEDGE, Nothing()).files] == ["own.txt"] * (own == "knowledge")
     assert check(service, {"event_type": "overtime", "hours": 1}, as_of=day(-1)).verdict != "ALLOW"
     assert not load_demo(service.engine)
+
+
+def timeline(service, field="timeline"):
+    periods = getattr(call(service, api.RULE_HISTORY, rule_id="R"), field)
+    return [
+        (each.revision, *(end and (end - day(0)).days for end in (each.first_day, each.last_day))) for each in periods
+    ]
+
+
+def test_each_revision_changes_only_its_own_days_and_a_draft_shows_them_first(service):
+    load(service, limit(45))
+    load(service, limit(30, valid_from=day(90)))
+    load(service, limit(60, valid_from=day(30), valid_until=day(57)))
+    call(service, api.DRAFT_RULE, rule=limit(40))
+    expected = [(1, None, -1), (4, 0, 29), (3, 30, 57), (4, 58, 89), (2, 90, None)]
+    assert timeline(service, "proposed") == expected
+    assert timeline(service, "corrected") == [(4, None, 29), *expected[2:]]
+    call(service, api.APPROVE_RULE, rule_id="R")
+    assert timeline(service) == expected
+    assert caps(service, *map(day, (-1, 0, 30, 58, 90))) == ["45", "40", "60", "40", "30"]
+
+
+@pytest.mark.parametrize(("revision", "expected"), [(2, ["45"] * 3), (1, ["45", "", "30"]), (None, ["45", "", ""])])
+def test_retiring_one_revision_leaves_the_others_their_days(service, revision, expected):
+    load(service, limit(45))
+    load(service, limit(30, valid_from=day(90)))
+    call(service, api.RETIRE_RULES, rule_ids=["R"], revision=revision)
+    assert caps(service, day(-1), day(0), day(90)) == expected
+
+
+def test_history_tells_a_draft_saved_again_from_a_rejected_one_and_shows_no_empty_span(service):
+    load(service, limit(45, valid_from=day(9)))
+    for cap in (1, 2):
+        call(service, api.DRAFT_RULE, rule=limit(cap))
+    call(service, api.REJECT_RULE, rule_id="R")
+    call(service, api.RETIRE_RULES, rule_ids=["R"])
+    assert statuses(service) == ["retired", "replaced", "rejected"]
+    first = call(service, api.RULE_HISTORY, rule_id="R").revisions[-1]
+    assert (first.first_day, first.last_day, first.days) == (None, None, [])
+
+
+def test_the_day_is_the_stores_whatever_the_hosts_zone(service, monkeypatch, request):
+    def host(zone):
+        monkeypatch.setenv("TZ", zone)
+        time.tzset()
+
+    request.addfinalizer(lambda: (monkeypatch.undo(), time.tzset()))
+    monkeypatch.setattr(clock, "now", lambda: datetime(2031, 3, 31, 23, 0, tzinfo=UTC))
+    host("Asia/Tokyo")
+    load(service, limit(45))
+    load(service, limit(40))
+    host("UTC")
+    assert (check(service, {"n": 42}).verdict, service.engine.today()) == ("DENY", date(2031, 4, 1))
+    service.call(AMEND_POLICY, AMEND_POLICY.parse({"time_zone": "Europe/London"}))
+    load(service, rule("true", id="OTHER"))
+    assert str(service.engine.register("rules").time_zone()) == "Europe/London"
+    with pytest.raises(BadInput, match="Tokyo is not a time zone"):
+        AMEND_POLICY.parse({"time_zone": "Tokyo"})

@@ -1,12 +1,13 @@
 """Which version of the knowledge, rules or policy is current. Each change is a record in the chain."""
 
 from collections.abc import Callable, Iterator
-from datetime import datetime
+from datetime import date, datetime, tzinfo
 from typing import Literal, TypeVar
 
 from konkyo.audit.chain import Chain, Event, Stale
 from konkyo.base import clock
-from konkyo.base.model import Model
+from konkyo.base.model import Model, added
+from konkyo.contract.policy import Amendment
 from konkyo.storage.protocols import Catalog, Item
 
 Subject = Literal["knowledge", "rules", "policy"]
@@ -25,10 +26,27 @@ class Edition(Model):
     """The address of whatever the subject keeps beside its content, which answers do not depend on."""
     time: datetime
     record_id: str
+    time_zone: str = added("")
+    """The store's, in which its days begin and end."""
 
 
 def current_versions(catalog: Catalog) -> dict[str, str]:
     return {item.key: Edition.model_validate_json(item.value).version for item in catalog.scan(CURRENT)}
+
+
+def zone_name(catalog: Catalog) -> str:
+    """The policy's edition has the last word. Until one names another, it is the zone of the host that wrote first."""
+    zones = {item.key: Edition.model_validate_json(item.value).time_zone for item in catalog.scan(CURRENT)}
+    return zones.get("policy") or next(filter(None, zones.values()), "")
+
+
+def time_zone(catalog: Catalog) -> tzinfo | None:
+    """None, which stands for the host's, while nothing has been published with one."""
+    return clock.zone_named(name) if (name := zone_name(catalog)) else None
+
+
+def today(catalog: Catalog) -> date:
+    return clock.today(time_zone(catalog))
 
 
 class Register:
@@ -52,10 +70,20 @@ class Register:
     def history(self) -> Iterator[Edition]:
         return (Edition.model_validate_json(item.value) for item in self._catalog.scan(self._history))
 
+    def time_zone(self) -> tzinfo | None:
+        return time_zone(self._catalog)
+
+    def today(self) -> date:
+        return today(self._catalog)
+
     def publish(self, after: Edition | None, version: str, author: str, change: Model, notes: str = "") -> Edition:
         """Make a version current. Stale if `after` no longer is."""
         number = after.number + 1 if after else 1
-        edition = Edition(number=number, version=version, notes=notes, time=clock.now(), record_id=clock.new_id())
+        named = change.time_zone if isinstance(change, Amendment) else None
+        zone = named or zone_name(self._catalog) or clock.host_zone()
+        edition = Edition(
+            number=number, version=version, notes=notes, time=clock.now(), record_id=clock.new_id(), time_zone=zone
+        )
         value = edition.model_dump_json()
         items = (Item(CURRENT, self._subject, value, number), Item(self._history, f"{number:010}", value))
         parts = {"edition": value.encode(), "change": change.model_dump_json().encode()}

@@ -5,11 +5,12 @@ Nothing is written when a record is, so there is no item for requests to queue o
 
 from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from datetime import date, datetime, time, timedelta
+from datetime import date, datetime, timedelta, tzinfo
 from itertools import islice, takewhile
 from typing import ClassVar, Literal, Self
 
 from konkyo.audit.checks import erasure_in
+from konkyo.audit.register import time_zone
 from konkyo.base import clock
 from konkyo.base.errors import BadInput
 from konkyo.base.model import Model
@@ -31,9 +32,8 @@ def first_id(moment: datetime) -> str:
     return f"{digits[:8]}-{digits[8:]}"
 
 
-def id_range(day: date) -> tuple[str, str]:
-    start = datetime.combine(day, time()).astimezone()
-    return first_id(start), first_id(datetime.combine(day + timedelta(days=1), time()).astimezone())
+def id_range(day: date, zone: tzinfo | None) -> tuple[str, str]:
+    return first_id(clock.midnight(day, zone)), first_id(clock.midnight(day + timedelta(days=1), zone))
 
 
 def days_between(since: date | None, until: date | None, today: date) -> list[date]:
@@ -67,8 +67,9 @@ class Tally(Model):
     def by_day(cls, store: Store, days: Iterable[date]) -> Iterator[tuple[date, Self]]:
         """Days are read a few at a time, as they are reached. One that lost a record to erasure is counted again."""
         settled, erasures = first_id(clock.now() - SETTLING), _Erasures(store)
-        for day, data in cls._kept(store, iter(days)):
-            start, end = id_range(day)
+        zone = time_zone(store.catalog)
+        for day, data in cls._kept(store, iter(days), zone):
+            start, end = id_range(day, zone)
             tally = cls.model_validate_json(data) if data else None
             erased = erasures.since(tally.through) if tally else {}
             own = [erasure for erasure, ids in erased.items() if any(start <= each < end for each in ids)]
@@ -77,21 +78,23 @@ class Tally(Model):
             if tally.through < settled and (tally.through < end or any(each < settled for each in erased)):
                 tally.add(store, _records(store, cls.TYPES, tally.through, min(end, settled)))
                 tally = tally.model_copy(update={"through": settled})
-                store.blobs.put(cls._key(day), tally.model_dump_json().encode())
+                store.blobs.put(cls._key(day, zone), tally.model_dump_json().encode())
             if tally.through < end:
                 tally.add(store, _records(store, cls.TYPES, tally.through, end))
             yield day, tally
 
     @classmethod
-    def _key(cls, day: date) -> str:
-        return "_".join((f"{FOLDER}/{cls.NAME}", *id_range(day)))
+    def _key(cls, day: date, zone: tzinfo | None) -> str:
+        return "_".join((f"{FOLDER}/{cls.NAME}", *id_range(day, zone)))
 
     @classmethod
-    def _kept(cls, store: Store, days: Iterator[date]) -> Iterator[tuple[date, bytes | None]]:
+    def _kept(cls, store: Store, days: Iterator[date], zone: tzinfo | None) -> Iterator[tuple[date, bytes | None]]:
         """Side by side, since on S3 each is a round trip."""
         with ThreadPoolExecutor(DAYS_AT_ONCE) as pool:
             while some := list(islice(days, DAYS_AT_ONCE)):
-                yield from zip(some, list(pool.map(store.blobs.get, map(cls._key, some))), strict=True)
+                yield from zip(
+                    some, list(pool.map(store.blobs.get, (cls._key(day, zone) for day in some))), strict=True
+                )
 
 
 class _Erasures:

@@ -13,6 +13,7 @@ import boto3
 from botocore.exceptions import ClientError
 from pydantic.alias_generators import to_pascal
 
+from konkyo.audit.register import zone_name
 from konkyo.aws.machine import WARM_ONLY
 from konkyo.aws.outside import NONE, parameters_of
 from konkyo.aws.root import MODELS
@@ -131,7 +132,10 @@ class Deployer:
         """Everything that CloudFormation cannot do. It is safe to repeat."""
         if (stack := Stack.find(self._clients, self._name)) is None:
             raise BadInput(f"There is no stack {self._name} in {self._region}.")
-        self._stock(stack, decode_models(stack.parameters["Models"])).policies.amend(amendment, OWNER.name)
+        engine = self._stock(stack, decode_models(stack.parameters["Models"]))
+        engine.policies.amend(amendment, OWNER.name)
+        if zone_name(engine.store.catalog) not in ("", zone := stack.parameters["TimeZone"]):
+            engine.policies.amend(Amendment(time_zone=zone), OWNER.name)
         self._say("Uploading the console")
         with translated():
             self._upload_console(stack.outputs["ConsoleBucket"])

@@ -1,22 +1,43 @@
 """Time, and the identifiers that sort by it."""
 
+import os
 import secrets
 import time
 import uuid
-from datetime import UTC, date, datetime
+from datetime import UTC, date, datetime, tzinfo
+from zoneinfo import ZoneInfo
 
 
 def now() -> datetime:
     return datetime.now(UTC)
 
 
-def day_of(moment: datetime) -> date:
-    """Days begin and end at the host's midnight."""
-    return moment.astimezone().date()
+def zone_named(name: str) -> ZoneInfo:
+    try:
+        return ZoneInfo(name)
+    except (LookupError, OSError, ValueError):
+        raise ValueError(f"{name} is not a time zone. Give a name such as Asia/Tokyo or UTC.") from None
 
 
-def today() -> date:
-    return day_of(now())
+def host_zone() -> str:
+    """The name of this machine's time zone. One that is only an offset, such as JST-9, is named by that."""
+    named = os.environ.get("TZ", "").removeprefix(":") or os.path.realpath("/etc/localtime")
+    try:
+        return zone_named(named.rpartition("zoneinfo/")[2]).key
+    except ValueError:
+        hours, minutes = divmod(time.timezone, 3600)
+        return "" if minutes or time.daylight else f"Etc/GMT{hours:+}"
+
+
+def today(zone: tzinfo | None = None) -> date:
+    """With no zone it is the host's day, which must decide nothing for a store: see `Engine.today`."""
+    return now().astimezone(zone).date()
+
+
+def midnight(day: date, zone: tzinfo | None) -> datetime:
+    """When the day begins. With no zone, it is the host's day."""
+    start = datetime(day.year, day.month, day.day, tzinfo=zone)
+    return start if zone else start.astimezone()
 
 
 def stamp(moment: datetime) -> str:

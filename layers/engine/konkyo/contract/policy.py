@@ -1,6 +1,11 @@
-"""Changing the taboo rules and the glossary."""
+"""Changing the taboo rules, the glossary and the time zone."""
 
-from konkyo.base.model import Model
+from typing import Annotated
+
+from pydantic import AfterValidator
+
+from konkyo.base.clock import zone_named
+from konkyo.base.model import Model, added
 from konkyo.contract.operation import Operation
 from konkyo.contract.taboo import Taboos
 
@@ -13,6 +18,9 @@ class Amendment(Model):
 
     taboo: Taboos | None = None
     glossary: Glossary | None = None
+    time_zone: Annotated[str, AfterValidator(lambda name: zone_named(name).key)] | None = added(
+        None, description="The store's, such as Asia/Tokyo. It decides which day is today."
+    )
 
 
 class PolicyVersion(Model):
@@ -26,6 +34,6 @@ AMEND_POLICY = Operation(
     ("admin",),
     Amendment,
     PolicyVersion,
-    "Set the taboo rules or the glossary",
+    "Set the taboo rules, the glossary or the time zone",
     max_bytes=1024 * 1024,
 )

@@ -5,7 +5,8 @@ from typing import Literal
 
 from konkyo.base.model import Model
 
-Standing = Literal["draft", "approved", "effective", "superseded", "retired", "expired", "rejected"]
+Standing = Literal["draft", "approved", "effective", "superseded", "retired", "expired", "rejected", "replaced"]
+"""A draft is replaced when another is saved or loaded in its place."""
 
 
 class Act(Model):

@@ -6,13 +6,14 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from konkyo.base.exact import Data
-from konkyo.base.model import Model
+from konkyo.base.model import Model, added
 from konkyo.contract.evaluating import RuleResult
 from konkyo.contract.fields import Day
 from konkyo.contract.knowledge import DEMO_ENDS, File
 from konkyo.contract.operation import Operation, Role
 from konkyo.contract.rule_definition import Kind, Modality, Rule, RuleId, RuleKind, Severity
 from konkyo.contract.rule_standing import Act, Standing
+from konkyo.contract.timeline import Days, Period
 
 MAX_LOAD_BYTES = 32 * 2**20
 MAX_RULE_BYTES = 2**20
@@ -20,6 +21,7 @@ NAMES_SHOWN = 20
 READERS: tuple[Role, ...] = ("ask", "edit", "audit")
 
 Text = Annotated[str, Field(max_length=500)]
+Correction = Annotated[bool, Field(description="It replaces the revision in force on all its days, past ones too.")]
 
 
 class GivenRules(Model):
@@ -31,6 +33,7 @@ class RuleLoad(GivenRules):
     draft: bool = Field(False, description="Save them as drafts instead.")
     validate_only: bool = False
     restore: bool = Field(True, description="Whether a file that has not changed undoes later edits and retirements.")
+    correction: Correction = added(False)
 
 
 class RuleChange(GivenRules):
@@ -48,10 +51,12 @@ class NewDraft(Model):
 class DraftId(Model):
     rule_id: RuleId
     revision: int | None = Field(None, description="The revision that you read. If another has replaced it: 409.")
+    correction: Correction = added(False)
 
 
 class RuleIds(Model):
     rule_ids: list[RuleId] = Field(min_length=1)
+    revision: int | None = added(None, description="End only this one, or call it off if it has not begun.")
 
 
 class RulesChanged(Model):
@@ -97,6 +102,7 @@ class ListedRule(Model):
     status: Standing
     first_day: date | None
     last_day: date | None
+    days: list[Days] = Field(description="Each span in which it counts. One that never counts has none.")
     written: Act
     approved: Act | None
     ended: Act | None
@@ -117,6 +123,10 @@ class RuleName(Model):
 
 class RuleHistory(Model):
     revisions: list[ListedRule] = Field(description="Newest first.")
+    today: date
+    timeline: list[Period]
+    proposed: list[Period] | None = Field(description="The timeline if the open draft were approved today.")
+    corrected: list[Period] | None = Field(description="The same, if it were approved as a correction.")
 
 
 class Trial(Model):

@@ -40,7 +40,7 @@ def publish(
 
     # Named by its question, so that answering again revises the answer and does not contradict it.
     entry_id = f"answer-{digest(plain(given.question).encode())[:12]}"
-    change = engine.library.add(_upload(given, entry_id, author, clock.today()), author, progress)
+    change = engine.library.add(_upload(given, entry_id, author, engine.today()), author, progress)
 
     retried: list[Retried] = []
     settled: list[str] = []

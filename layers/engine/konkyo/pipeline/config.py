@@ -34,4 +34,4 @@ class Config(Amendment, Providers, OutsideSettings):
         return cls.checked(first, str(path)).beside(path.parent)
 
     def amendment(self) -> Amendment:
-        return Amendment(taboo=self.taboo, glossary=self.glossary)
+        return Amendment(taboo=self.taboo, glossary=self.glossary, time_zone=self.time_zone)

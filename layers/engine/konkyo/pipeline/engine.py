@@ -1,13 +1,13 @@
 """The domain objects over one store. Each is made on first use, so a Lambda loads only what its stage needs."""
 
 from collections.abc import Callable
+from datetime import date
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from konkyo.audit.chain import Chain
-from konkyo.audit.register import Edition, Register, Subject
-from konkyo.base import clock
+from konkyo.audit.register import Edition, Register, Subject, today
 from konkyo.base.model import Model
 from konkyo.contract.operation import quietly
 from konkyo.knowledge.versions import Shelf
@@ -50,6 +50,9 @@ class Engine:
 
     def register(self, subject: Subject) -> Register:
         return Register(subject, self.store.catalog, self.chain)
+
+    def today(self) -> date:
+        return today(self.store.catalog)
 
     @cached_property
     def models(self) -> "LocalModels":
@@ -106,7 +109,7 @@ class Engine:
         self.prepare()
         if self.outside:
             self.outside.warm()
-        self.rules.open(self.register("rules").version()).select(None, clock.today())
+        self.rules.open(self.register("rules").version()).select(None, self.today())
         self.models.warm(self.indexes.open(self.register("knowledge").version()).languages)
 
 

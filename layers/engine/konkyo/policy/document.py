@@ -25,6 +25,7 @@ class PolicyDocument(Model):
     glossary: Glossary = ()
     calibration: Policy | None = None
     adopted: Shipped | None = added(None)
+    time_zone: str = added("")
 
     @property
     def shipped(self) -> Shipped:

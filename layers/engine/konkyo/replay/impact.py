@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from pydantic import JsonValue
 
-from konkyo.base import clock
 from konkyo.base.errors import Gone, KonkyoError
 from konkyo.contract.audiences import Reader
 from konkyo.contract.decisions import Versions
@@ -43,7 +42,7 @@ class Trial:
         self._current = versions_now(engine).model_copy(update={name: each.current for name, each in staged.items()})
         self._proposed = self._current.model_copy(update={name: each.proposed for name, each in staged.items()})
         self._turning = set() if as_of else {day for each in staged.values() for day in each.turning_days}
-        first = as_of or clock.today()
+        first = as_of or engine.today()
         later = sorted(day for day in self._turning if day > first)
         # Without the later days, a post-dated proposal would seem to change nothing.
         self.days = [first, *later[:-1][: MAX_LATER_DAYS - 1], *later[-1:]]

@@ -6,12 +6,12 @@ from datetime import date
 from difflib import SequenceMatcher
 from pathlib import PurePosixPath
 
-from konkyo.base import clock
 from konkyo.base.errors import Conflict, NotFound
+from konkyo.base.timeline import Claim, amends, counting, day_before, published_claim, stated_claim
 from konkyo.contract.rule_definition import Rule
 from konkyo.contract.rule_standing import Act
 from konkyo.rules.compiled import Compiled
-from konkyo.rules.ledger import Ledger, Revision, open_draft
+from konkyo.rules.ledger import Ledger, Revision, claiming, laid_out, open_draft
 from konkyo.rules.values import Text
 
 
@@ -29,14 +29,16 @@ def _set_apart(held: Rule, new: Rule) -> str | None:
 
 
 class Editing:
-    def __init__(self, ledger: Ledger, act: Act, knowledge_edition: int, *, backdate: bool = False) -> None:
+    def __init__(
+        self, ledger: Ledger, act: Act, today: date, knowledge_edition: int, *, backdate: bool = False
+    ) -> None:
         """With `backdate`, a change counts on past days too: that is how its impact on past requests is found."""
         self.rules = dict(ledger.rules)
         self.demo = ledger.demo
         self.changed: dict[str, list[str]] = defaultdict(list)
         self.left: list[str] = []
         self._act = act
-        self._today = clock.day_of(act.time)
+        self._today = today
         self._knowledge_edition = knowledge_edition
         self._backdate = backdate
 
@@ -51,7 +53,7 @@ class Editing:
         if self.demo and self.rules:
             self.changed["retired"], self.rules = list(self.rules), {}
 
-    def load(self, loaded: Iterable[tuple[Rule, str]], *, restore: bool = True) -> None:
+    def load(self, loaded: Iterable[tuple[Rule, str]], *, restore: bool = True, correction: bool = False) -> None:
         """Approve rules as they come. Without `restore`, what a file said last time does not undo later changes."""
         groups: dict[str, list[tuple[Rule, str]]] = defaultdict(list)
         for rule, file in sorted(loaded, key=lambda pair: pair[0].valid_from or date.min):
@@ -59,12 +61,12 @@ class Editing:
         for rule_id, group in groups.items():
             known = [each for each in self.rules.get(rule_id, ()) if each.approved and (restore or each.file)]
             if restore and known and known[-1].state == "retired":
-                known = []
+                known = list(filter(self._live, known))
             wanted, held = [rule for rule, _ in group], [each.rule for each in known]
             same = next((count for count in range(len(wanted), 0, -1) if wanted[:count] == held[-count:]), 0)
-            for place, (rule, file) in enumerate(group[same:], same):
+            for rule, file in group[same:]:
                 self._refuse_namesake(rule, file)
-                self._approve(self._new(rule, file=file), follows_on=place > 0)
+                self._approve(self._new(rule, file=file), correction=correction)
         files = {file for group in groups.values() for _, file in group if file}
         self.left = [
             rule_id
@@ -81,28 +83,32 @@ class Editing:
             self.rules[rule.id] = (*self.rules.get(rule.id, ()), self._new(rule, comment=comment))
             self.changed["drafted"].append(rule.id)
 
-    def approve(self, rule_id: str, number: int | None) -> None:
-        self._approve(self.draft_of(rule_id, number))
+    def approve(self, rule_id: str, number: int | None, *, correction: bool = False) -> None:
+        self._approve(self.draft_of(rule_id, number), correction=correction)
 
     def reject(self, rule_id: str, number: int | None) -> None:
         self.draft_of(rule_id, number)
-        self._close_draft(rule_id)
+        self._close_draft(rule_id, "rejected")
         self.changed["rejected"].append(rule_id)
 
-    def retire(self, rule_ids: Iterable[str]) -> None:
+    def retire(self, rule_ids: Iterable[str], number: int | None = None) -> None:
+        """With a number only that revision ends, and the days of the others stay theirs."""
         for rule_id in dict.fromkeys(rule_ids):
-            self._retire(rule_id)
+            revisions = self.revisions(rule_id)
+            ending = {each.number for each in revisions if number in (None, each.number)}
+            if not any(self._live(each) for each in revisions if each.number in ending):
+                what = f"Revision {number} of {rule_id}" if number else rule_id
+                raise Conflict(f"{what} is not in force, so there is nothing to retire.")
+            ended = tuple(self._ended(each) if each.number in ending else each for each in revisions)
+            self.rules[rule_id] = laid_out(ended, self._act)
+            self.changed["retired"].append(rule_id)
 
-    def _retire(self, rule_id: str) -> None:
-        revisions = self.revisions(rule_id)
-        if not any(map(self._live, revisions)):
-            raise Conflict(f"{rule_id} is not in force, so there is nothing to retire.")
-        day = date.min if self._backdate else self._today
-        self.rules[rule_id] = tuple(
-            each.ending_before(day, "retired", self._act) if self._live(each) or self._backdate else each
-            for each in revisions
-        )
-        self.changed["retired"].append(rule_id)
+    def _ended(self, revision: Revision) -> Revision:
+        claim = None
+        if revision.claim and revision.claim.first <= self._today and not self._backdate:
+            claim = revision.claim.model_copy(update={"last": min(revision.claim.last, day_before(self._today))})
+        retired = {"state": "retired", "ended": self._act} if self._live(revision) else {}
+        return revision.model_copy(update={"claim": claim, **retired})
 
     def revisions(self, rule_id: str) -> tuple[Revision, ...]:
         if rule_id not in self.rules:
@@ -127,57 +133,66 @@ class Editing:
                 )
 
     def _live(self, revision: Revision) -> bool:
-        return revision.standing(self._today) in ("effective", "approved")
+        return revision.is_live(self._today)
 
     def _new(self, rule: Rule, file: str = "", comment: str = "") -> Revision:
         number = len(self.rules.get(rule.id, ())) + 1
         return Revision(rule=rule, number=number, state="draft", written=self._act, file=file, comment=comment)
 
-    def _close_draft(self, rule_id: str) -> None:
-        closed = {"state": "rejected", "ended": self._act}
+    def _close_draft(self, rule_id: str, state: str = "replaced") -> None:
+        closed = {"state": state, "ended": self._act}
         if revisions := self.rules.get(rule_id):
             self.rules[rule_id] = tuple(r.model_copy(update=closed) if r.state == "draft" else r for r in revisions)
 
-    def _approve(self, revision: Revision, *, follows_on: bool = False) -> None:
+    def _approve(self, revision: Revision, *, correction: bool) -> None:
         rule = revision.rule
         # A draft that was written against an earlier revision would undo this one unseen.
         self._close_draft(rule.id)
-        others = [each for each in self.rules.get(rule.id, ()) if each.number != revision.number]
-        earlier = [each for each in others if each.approved]
-        first_day = rule.valid_from
-        if earlier and not self._backdate and first_day in (None, earlier[-1].rule.valid_from):
-            # The owner named no new day, so the past stays as it was.
-            first_day = max(self._today, first_day or date.min)
-        handover = first_day or date.min
-        if rule.valid_until and rule.valid_until < handover:
-            handover = date.fromordinal(rule.valid_until.toordinal() + 1)
+        others = tuple(each for each in self.rules.get(rule.id, ()) if each.number != revision.number)
+        corrected = self._corrected(rule, others) if correction else None
+        claim = self._claim(rule, others, corrected)
 
-        if not follows_on:
-            others = self._call_off(others)
+        def gives_way(each: Revision, theirs: Claim) -> bool:
+            if theirs.first > self._today and _undated(each.rule) == _undated(rule):
+                # A scheduled revision is being put off, or brought forward.
+                return not (theirs.temporary or claim.temporary)
+            rewritten = self._backdate and not claim.temporary and claim.first <= theirs.first <= self._today
+            return rewritten or amends(claim, theirs)
 
-        def displaced(each: Revision) -> Revision:
-            if not each.approved or (each.last_day or date.max) < handover:
-                return each
-            return each.ending_before(handover, "retired" if each.state == "retired" else "superseded", self._act)
-
+        gone = {each.number for each, theirs in claiming(others) if each is corrected or gives_way(each, theirs)}
+        kept = (each.model_copy(update={"claim": None}) if each.number in gone else each for each in others)
         approved = {
             "state": "approved",
             "approved": self._act,
-            "first_day": first_day,
-            "last_day": rule.valid_until,
+            "claim": claim,
+            "corrects": corrected.corrects or corrected.number if corrected else 0,
             "knowledge_edition": self._knowledge_edition,
         }
-        self.rules[rule.id] = (*map(displaced, others), revision.model_copy(update=approved))
-        self.changed["revised" if earlier else "added"].append(rule.id)
+        self.rules[rule.id] = laid_out((*kept, revision.model_copy(update=approved)), self._act)
+        self.changed["revised" if any(each.approved for each in others) else "added"].append(rule.id)
 
-    def _call_off(self, revisions: list[Revision]) -> list[Revision]:
-        """A revision that has not begun gives way to a newer one, and the one in force carries on until then."""
+    def _corrected(self, rule: Rule, others: tuple[Revision, ...]) -> Revision | None:
+        """The revision with the same first day; or else the one in force; or else the last."""
+        claims = claiming(others)
+        same = [each for each, _ in claims if rule.valid_from and each.rule.valid_from == rule.valid_from]
+        at = counting([claim for _, claim in claims], self._today)
+        return same[-1] if same else claims[-1 if at is None else at][0] if claims else None
 
-        def called_off(each: Revision) -> Revision:
-            if each.standing(self._today) == "approved":
-                return each.ending_before(date.min, "superseded", self._act)
-            if each.standing(self._today) == "effective":
-                return each.model_copy(update={"last_day": each.rule.valid_until, "state": "approved", "ended": None})
-            return each
+    def _claim(self, rule: Rule, others: tuple[Revision, ...], corrected: Revision | None) -> Claim:
+        first, last = rule.valid_from, rule.valid_until
+        if corrected and corrected.claim and first in (None, corrected.rule.valid_from):
+            temporary = corrected.claim.temporary and last is not None
+            return corrected.claim.model_copy(update={"last": last or date.max, "temporary": temporary})
+        earlier = [each for each in others if each.approved]
+        edited = [each for each in (*earlier[-1:], *filter(self._live, earlier)) if each.rule.valid_from == first]
+        if first and (first >= self._today or self._backdate or not edited):
+            return stated_claim([claim for each, claim in claiming(others) if each is not corrected], first, last)
+        if not earlier or self._backdate:
+            return Claim(last=last or date.max)
+        # The owner named no new day, so the past stays as it was.
+        temporary = bool(first and last) and any(each.claim and each.claim.temporary for each in edited)
+        return published_claim(self._today, last).model_copy(update={"temporary": temporary})
 
-        return list(map(called_off, revisions))
+
+def _undated(rule: Rule) -> Rule:
+    return rule.model_copy(update={"valid_from": None, "valid_until": None})

@@ -1,42 +1,58 @@
 """Every revision of every rule, with who wrote and approved it. Nothing is ever taken out."""
 
-from datetime import date, timedelta
+from collections import defaultdict
+from collections.abc import Iterator
+from datetime import date
 from typing import Literal
 
-from konkyo.base.model import Model
+from konkyo.base.model import Model, added
+from konkyo.base.timeline import Claim, day_after, day_before, spans
 from konkyo.contract.rule_definition import Rule
 from konkyo.contract.rule_standing import Act, Standing
+from konkyo.contract.timeline import Period
 from konkyo.rules.ruleset import RuleSet, Term
 
 
 class Revision(Model):
     rule: Rule
     number: int
-    state: Literal["draft", "approved", "superseded", "retired", "rejected"]
+    state: Literal["draft", "approved", "superseded", "retired", "rejected", "replaced"]
     written: Act
     approved: Act | None = None
     ended: Act | None = None
     first_day: date | None = None
     last_day: date | None = None
+    """With `first_day` and `pauses`, what the claims of all the rule's revisions leave to this one."""
     file: str = ""
     """Where it was loaded from, if from a file."""
     comment: str = ""
     knowledge_edition: int = 0
     """The knowledge as it stood on approval, against which its source clause is checked later."""
+    claim: Claim | None = added(None)
+    """None unless it was approved, and once it has been called off, amended or corrected."""
+    corrects: int = added(0)
+    """The revision whose place it has among the claims."""
+    pauses: tuple[tuple[date, date], ...] = added(())
+    """Its last day before each interruption, and its first day after it."""
+
+    def days(self) -> list[tuple[date, date]]:
+        if not self.approved or self.last_day == date.min:
+            return []
+        ends = [self.first_day or date.min, *(day for pause in self.pauses for day in pause), self.last_day or date.max]
+        return [(first, last) for first, last in zip(ends[::2], ends[1::2], strict=True) if first <= last]
 
     def in_force(self, day: date) -> bool:
-        return bool(self.approved) and (self.first_day or date.min) <= day <= (self.last_day or date.max)
+        return any(first <= day <= last for first, last in self.days())
 
     def standing(self, today: date) -> Standing:
-        if self.state in ("draft", "rejected", "retired"):
+        if self.state in ("draft", "rejected", "replaced", "retired"):
             return self.state
-        if (self.last_day or date.max) < max(today, self.first_day or date.min):
+        if all(last < today for _, last in self.days()):
             return "superseded" if self.state == "superseded" else "expired"
-        return "approved" if today < (self.first_day or date.min) else "effective"
+        return "effective" if self.in_force(today) else "approved"
 
-    def ending_before(self, day: date, state: Literal["superseded", "retired"], act: Act) -> "Revision":
-        last_day = min(self.last_day or date.max, day - timedelta(day > date.min))
-        return self.model_copy(update={"last_day": last_day, "state": state, "ended": act})
+    def is_live(self, today: date) -> bool:
+        return self.standing(today) in ("effective", "approved")
 
 
 class Ledger(Model):
@@ -46,18 +62,75 @@ class Ledger(Model):
 
     def rule_set(self) -> RuleSet:
         """Without authors, examples and notes, so that equal rules have an equal version in any store."""
-        terms = [
-            Term(
-                rule=each.rule.model_copy(update={"examples": [], "notes": "", "tags": ()}),
-                revision=each.number,
-                first_day=each.first_day or date.min,
-                last_day=each.last_day or date.max,
-            )
-            for _, revisions in sorted(self.rules.items())
-            for each in revisions
-            if each.approved
-        ]
-        return RuleSet(terms=terms)
+        return RuleSet(terms=[term for _, revisions in sorted(self.rules.items()) for term in _terms(revisions)])
+
+
+def _terms(revisions: tuple[Revision, ...]) -> Iterator[Term]:
+    """A revision that counts on no day is left out, unless nothing else shows that its scope has been used."""
+    approved = [each for each in revisions if each.approved]
+    scopes = [each.rule.scope for each in approved if each.days()]
+    for each in approved:
+        if not (days := each.days()):
+            if each.rule.scope in scopes:
+                continue
+            scopes.append(each.rule.scope)
+        rule = each.rule.model_copy(update={"examples": [], "notes": "", "tags": ()})
+        for first, last in days or [(date.max, date.min)]:
+            yield Term(rule=rule, revision=each.number, first_day=first, last_day=last)
+
+
+def timeline(revisions: tuple[Revision, ...]) -> list[Period]:
+    counted = sorted((days, each.number) for each in revisions for days in each.days())
+    return [Period.of(*days, revision=number) for days, number in counted]
+
+
+def claiming(revisions: tuple[Revision, ...]) -> list[tuple[Revision, Claim]]:
+    claims = [(each, each.claim) for each in revisions if each.claim]
+    return sorted(claims, key=lambda pair: pair[0].corrects or pair[0].number)
+
+
+def laid_out(revisions: tuple[Revision, ...], act: Act) -> tuple[Revision, ...]:
+    """With the days that their claims give them now. `act` is what ends those that lose their last days."""
+    claims = claiming(revisions)
+    days: defaultdict[int, list[date]] = defaultdict(list)
+    for span in spans([claim for _, claim in claims]):
+        days[claims[span.at][0].number] += (span.first, span.last)
+
+    def with_days(each: Revision) -> Revision:
+        first, *inner, last = days[each.number] or (each.first_day or date.min, date.min)
+        update: dict[str, object] = {
+            "first_day": None if first == date.min else first,
+            "last_day": None if last == date.max else last,
+            "pauses": tuple(zip(inner[::2], inner[1::2], strict=True)),
+        }
+        if each.state != "retired":
+            own = each.rule.valid_until or date.max
+            whole = each.claim and own in (last, day_before(each.claim.first))
+            update |= {"state": "approved" if whole else "superseded", "ended": None if whole else each.ended or act}
+        return each if all(getattr(each, name) == to for name, to in update.items()) else each.model_copy(update=update)
+
+    return tuple(with_days(each) if each.approved else each for each in revisions)
+
+
+def upgraded(ledger: Ledger) -> Ledger:
+    """Release 0.1.0 stored days and no claims, and called a draft rejected when it was only saved again."""
+    return ledger.model_copy(update={"rules": {rule_id: _upgraded(each) for rule_id, each in ledger.rules.items()}})
+
+
+def _upgraded(revisions: tuple[Revision, ...]) -> tuple[Revision, ...]:
+    starts, writings = {each.first_day for each in revisions if each.days()}, {each.written for each in revisions}
+
+    def upgrade(each: Revision) -> Revision:
+        if each.state == "rejected" and each.ended in writings and each is not revisions[-1]:
+            return each.model_copy(update={"state": "replaced"})
+        if each.claim or not (days := each.days()):
+            return each
+        first, last = days[0]
+        if each.state == "superseded" and day_after(last) in starts:
+            last = each.rule.valid_until or date.max
+        return each.model_copy(update={"claim": Claim(first=first, last=last, stated=first == each.rule.valid_from)})
+
+    return tuple(map(upgrade, revisions))
 
 
 def open_draft(revisions: tuple[Revision, ...]) -> Revision | None:

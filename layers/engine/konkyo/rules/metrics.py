@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from datetime import date
 from typing import Any
 
+from konkyo.audit.register import time_zone
 from konkyo.audit.tallies import days_between, id_range, period_of
 from konkyo.contract.metrics import Metrics, MetricsQuery, Mix
 from konkyo.contract.operation import Progress
@@ -39,7 +40,7 @@ def measure(store: Store, query: MetricsQuery, today: date, progress: Progress) 
         counted = tally.by_caller(store)
         for caller, counts in counted.items():
             add(day, caller, counts.verdicts, counts.rules)
-        for note in standing(store, *id_range(day)) if counted else ():
+        for note in standing(store, *id_range(day, time_zone(store.catalog))) if counted else ():
             if caller := caller_of(store, note.trace_id):
                 add(day, caller, {CORRECTED: 1}, {rule_id: {CORRECTED: 1} for rule_id in note.rule_ids})
     return Metrics(

@@ -1,6 +1,7 @@
 """Changing the rules. Each change, a draft included, is an edition in the audit chain under its author's name."""
 
 from collections.abc import Callable, Iterable
+from datetime import date
 from functools import lru_cache
 
 from konkyo.audit.register import Edition, Register
@@ -9,12 +10,13 @@ from konkyo.base.errors import BadInput
 from konkyo.contract.rule_definition import Rule
 from konkyo.contract.rule_standing import Act
 from konkyo.contract.rules import DraftId, NewDraft, RuleChange, RuleLoad, RulesChanged
+from konkyo.contract.timeline import Period
 from konkyo.ingest.tables import refuse_all
 from konkyo.rules.compiled import Compiled
 from konkyo.rules.editing import Editing
 from konkyo.rules.examples import failures
 from konkyo.rules.files import Loaded, read_rules
-from konkyo.rules.ledger import Ledger
+from konkyo.rules.ledger import Ledger, Revision, open_draft, timeline, upgraded
 from konkyo.rules.versions import RuleVersions
 from konkyo.storage.contents import address
 
@@ -24,7 +26,7 @@ class Rulebook:
         self._versions = versions
         self._register = register
         self._knowledge = knowledge
-        self._read: Callable[[str], Ledger] = lru_cache(2)(lambda notes: versions.get(notes, Ledger))
+        self._read: Callable[[str], Ledger] = lru_cache(2)(lambda notes: upgraded(versions.get(notes, Ledger)))
 
     def ledger(self, edition: Edition | None = None) -> Ledger:
         edition = edition or self._register.current()
@@ -35,12 +37,13 @@ class Rulebook:
             raise BadInput("Give files or rules.")
         if load.draft:
             return self._draft([each.compiled.rule for each in loaded], "", author, publish=not load.validate_only)
-        _examples_must_pass(loaded)
+        _examples_must_pass(loaded, self._register.today())
 
         def edit(editing: Editing) -> None:
             editing.leave_demo()
             editing.demo = demo
-            editing.load([(each.compiled.rule, each.file) for each in loaded], restore=load.restore)
+            given = [(each.compiled.rule, each.file) for each in loaded]
+            editing.load(given, restore=load.restore, correction=load.correction)
 
         return self._change(author, edit, publish=not load.validate_only)
 
@@ -52,23 +55,23 @@ class Rulebook:
     def approve(self, wanted: DraftId, author: str) -> RulesChanged:
         def edit(editing: Editing) -> None:
             rule = editing.draft_of(wanted.rule_id, wanted.revision).rule
-            _examples_must_pass([Loaded(Compiled(rule), place=f"rule {rule.id}")])
-            editing.approve(wanted.rule_id, wanted.revision)
+            _examples_must_pass([Loaded(Compiled(rule), place=f"rule {rule.id}")], self._register.today())
+            editing.approve(wanted.rule_id, wanted.revision, correction=wanted.correction)
 
         return self._change(author, edit)
 
     def reject(self, wanted: DraftId, author: str) -> RulesChanged:
         return self._change(author, lambda editing: editing.reject(wanted.rule_id, wanted.revision))
 
-    def retire(self, rule_ids: Iterable[str], author: str) -> RulesChanged:
-        return self._change(author, lambda editing: editing.retire(rule_ids))
+    def retire(self, rule_ids: Iterable[str], author: str, revision: int | None = None) -> RulesChanged:
+        return self._change(author, lambda editing: editing.retire(rule_ids, revision))
 
     def drop_demo(self) -> None:
         self._change("demo", Editing.empty_demo)
 
     def stage(self, change: RuleChange) -> str:
         """Store the version that a change would give, without publishing it. What it changes counts on past days."""
-        editing = Editing(self.ledger(), Act(by="", time=clock.now()), 0, backdate=True)
+        editing = Editing(self.ledger(), Act(by="", time=clock.now()), self._register.today(), 0, backdate=True)
         loaded = read_rules(change.files, change.rules)
         if change.files:
             editing.leave_demo()
@@ -77,6 +80,15 @@ class Rulebook:
         editing.load([(each.compiled.rule, each.file) for each in loaded])
         editing.retire(change.retire)
         return self._versions.put(editing.ledger().rule_set())
+
+    def if_approved(self, revisions: tuple[Revision, ...], *, correction: bool) -> list[Period] | None:
+        """The timeline that a rule's open draft would give."""
+        if (draft := open_draft(revisions)) is None:
+            return None
+        ledger = Ledger(rules={draft.rule.id: revisions})
+        editing = Editing(ledger, Act(by="", time=clock.now()), self._register.today(), 0)
+        editing.approve(draft.rule.id, None, correction=correction)
+        return timeline(editing.revisions(draft.rule.id))
 
     def _draft(self, rules: list[Rule], comment: str, author: str, *, publish: bool = True) -> RulesChanged:
         if len({rule.id for rule in rules}) < len(rules):
@@ -87,7 +99,9 @@ class Rulebook:
         def attempt(edition: Edition | None) -> RulesChanged:
             knowledge = self._knowledge.current()
             before = self.ledger(edition) if edition else Ledger()
-            editing = Editing(before, Act(by=author, time=clock.now()), knowledge.number if knowledge else 0)
+            editing = Editing(
+                before, Act(by=author, time=clock.now()), self._register.today(), knowledge.number if knowledge else 0
+            )
             edit(editing)
             ledger, publishing = editing.ledger(), publish and bool(editing.changed)
             rule_set = ledger.rule_set()
@@ -101,8 +115,7 @@ class Rulebook:
         return self._register.edit(attempt)
 
 
-def _examples_must_pass(loaded: Iterable[Loaded]) -> None:
-    today = clock.today()
+def _examples_must_pass(loaded: Iterable[Loaded], today: date) -> None:
     failed = ((each.place, failure) for each in loaded for failure in failures(each.compiled, today))
     if problems := [f"{place}: example {failure.example} fails: {failure.problem}" for place, failure in failed]:
         raise refuse_all(problems)

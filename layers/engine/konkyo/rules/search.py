@@ -6,11 +6,12 @@ from datetime import date
 from konkyo.base.text import fold
 from konkyo.contract.rule_definition import Rule
 from konkyo.contract.rules import ListedRule, RuleQuery
+from konkyo.contract.timeline import Days
 from konkyo.rules.ledger import Ledger, Revision, foremost, open_draft
 from konkyo.rules.values import texts_in
 
 SEARCHED = {"id", "statement", "source", "applies_when", "expression", "exception", "scope", "tags", "notes"}
-ENDED = ("superseded", "retired", "expired", "rejected")
+ENDED = ("superseded", "retired", "expired", "rejected", "replaced")
 
 
 def search(ledger: Ledger, query: RuleQuery, today: date, *, drafts: bool) -> Iterator[ListedRule]:
@@ -30,8 +31,15 @@ def search(ledger: Ledger, query: RuleQuery, today: date, *, drafts: bool) -> It
 
 def listed(revision: Revision, today: date, draft: Revision | None = None) -> ListedRule:
     fields = {name: value for name, value in revision if name in ListedRule.model_fields}
+    days = [Days.of(*each) for each in revision.days()]
+    if not days:
+        fields |= {"first_day": None, "last_day": None}
     return ListedRule(
-        **fields, revision=revision.number, status=revision.standing(today), open_draft=draft.number if draft else None
+        **fields,
+        days=days,
+        revision=revision.number,
+        status=revision.standing(today),
+        open_draft=draft.number if draft else None,
     )
 
 

@@ -3,7 +3,6 @@
 from contextlib import suppress
 from itertools import islice
 
-from konkyo.base import clock
 from konkyo.base.errors import BadInput, Gone
 from konkyo.contract import corrections as contract
 from konkyo.contract.evaluating import Subject, Verdict
@@ -49,7 +48,7 @@ def list_corrections(call: Call, query: contract.CorrectionQuery) -> contract.Co
 def propose(call: Call, query: contract.ProposalQuery) -> contract.Proposals:
     from konkyo.replay.impact import assess
 
-    engine, today = call.engine, clock.today()
+    engine, today = call.engine, call.engine.today()
     edition = engine.register("rules").current()
     revisions = (each for history in engine.rulebook.ledger(edition).rules.values() for each in history)
     in_force = {each.rule.id: each.rule for each in revisions if each.in_force(today)}
@@ -74,7 +73,7 @@ def propose(call: Call, query: contract.ProposalQuery) -> contract.Proposals:
 
 @handles(RULE_METRICS)
 def metrics(call: Call, query: MetricsQuery) -> Metrics:
-    return measure(call.engine.store, query, clock.today(), call.progress)
+    return measure(call.engine.store, query, call.engine.today(), call.progress)
 
 
 def _overrides(call: Call) -> list[Override]:

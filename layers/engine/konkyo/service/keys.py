@@ -10,6 +10,7 @@ from typing import Any, Literal
 from pydantic_core import to_json
 
 from konkyo.audit.chain import Event
+from konkyo.audit.register import today
 from konkyo.base import clock
 from konkyo.base.canonical import digest
 from konkyo.base.errors import BadInput, Conflict, NotFound, Unauthenticated
@@ -44,7 +45,7 @@ def holder(catalog: Catalog, presented: str) -> Caller:
     key = stored.key
     if key.is_revoked(clock.now()):
         raise Unauthenticated("The API key was revoked, or replaced by a new one.")
-    if key.has_expired(clock.today()):
+    if key.has_expired(today(catalog)):
         raise Unauthenticated(f"The API key expired after {key.expires}. `konkyo keys rotate` replaces it.")
     return Caller(name=key.name, roles=frozenset(key.roles), groups=key.groups, delegate=key.delegate)
 
@@ -83,7 +84,7 @@ def rotate(call: Call, request: Rotation) -> NewKey:
     working = change.unrevoked()
     terms = {field: getattr(working[-1][0].key, field) for field in KeyRequest.model_fields}
     terms["expires"] = expires = request.expires or terms["expires"]
-    if expires and expires < clock.today():
+    if expires and expires < call.engine.today():
         raise BadInput(f"The new key would have expired after {expires}. Give a later day in `expires`.")
     end = clock.now() + timedelta(hours=request.overlap_hours)
     for stored, revision in working:

@@ -85,7 +85,7 @@ def compose_rule(call: Call, given: contract.PlainRule) -> contract.ComposedRule
     from konkyo.rules import drafting
 
     drafting.check_plain(given.rule)
-    engine, today = call.engine, clock.today()
+    engine, today = call.engine, call.engine.today()
     in_force = engine.rules.open(engine.register("rules").version()).select(None, today).rules
     llm = _llm(call, "drafting", given)
     drafted = drafting.draft(llm, given.rule, {name for rule in in_force for name in rule.facts}, today)

@@ -5,7 +5,6 @@ from contextlib import suppress
 from itertools import islice
 
 from konkyo.audit.tallies import days_between
-from konkyo.base import clock
 from konkyo.base.errors import Gone
 from konkyo.contract import review as contract
 from konkyo.contract.marks import LIST_MARKS, MARK_ANSWER, Mark, Marks, NewMark
@@ -37,7 +36,7 @@ def list_marks(call: Call, wanted: TraceId) -> Marks:
 def list_queue(call: Call, query: contract.QueueQuery) -> contract.Queue:
     from konkyo.feedback.queue import queue
 
-    engine, days = call.engine, days_between(query.since, None, clock.today())
+    engine, days = call.engine, days_between(query.since, None, call.engine.today())
     glossary = engine.policies.get(engine.register("policy").version()).glossary
     return queue(engine.store, days, query.grouped, call.sees_only, glossary)
 
@@ -61,7 +60,7 @@ def answer(call: Call, given: contract.OwnersAnswer) -> contract.Answered:
 def show_overview(call: Call, span: Span) -> Overview:
     from konkyo.feedback.activity import overview
 
-    days = days_between(span.since, span.until, clock.today())
+    days = days_between(span.since, span.until, call.engine.today())
     return overview(call.engine.store, days, span.period, call.progress)
 
 

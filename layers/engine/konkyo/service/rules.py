@@ -1,11 +1,11 @@
 """The rule repository."""
 
-from konkyo.base import clock
 from konkyo.base.errors import NotFound
 from konkyo.contract import rules as contract
 from konkyo.contract.evaluating import RuleResult
 from konkyo.rules.compiled import Compiled, kinds_of_facts
 from konkyo.rules.examples import failures, try_case
+from konkyo.rules.ledger import timeline
 from konkyo.rules.lint import check_bands
 from konkyo.rules.search import listed, scope_pair, search
 from konkyo.service.core import Call, handles
@@ -34,13 +34,13 @@ def reject(call: Call, wanted: contract.DraftId) -> contract.RulesChanged:
 
 @handles(contract.RETIRE_RULES)
 def retire(call: Call, wanted: contract.RuleIds) -> contract.RulesChanged:
-    return call.engine.rulebook.retire(wanted.rule_ids, call.caller.name)
+    return call.engine.rulebook.retire(wanted.rule_ids, call.caller.name, wanted.revision)
 
 
 @handles(contract.SEARCH_RULES)
 def find(call: Call, query: contract.RuleQuery) -> contract.RulePage:
     ledger = call.engine.rulebook.ledger()
-    found = list(search(ledger, query, clock.today(), drafts=_sees_drafts(call)))
+    found = list(search(ledger, query, call.engine.today(), drafts=_sees_drafts(call)))
     shown, _ = page(found[query.start : query.start + query.limit])
     end = query.start + len(shown)
     return contract.RulePage(demo=ledger.demo, total=len(found), rules=shown, next=end if end < len(found) else None)
@@ -51,14 +51,21 @@ def history(call: Call, wanted: contract.RuleName) -> contract.RuleHistory:
     revisions = call.engine.rulebook.ledger().rules.get(wanted.rule_id, ())
     if not (seen := [each for each in reversed(revisions) if each.approved or _sees_drafts(call)]):
         raise NotFound(f"There is no rule {wanted.rule_id}.")
-    return contract.RuleHistory(revisions=[listed(each, clock.today()) for each in seen])
+    today, shown, if_approved = call.engine.today(), tuple(reversed(seen)), call.engine.rulebook.if_approved
+    return contract.RuleHistory(
+        revisions=[listed(each, today) for each in seen],
+        today=today,
+        timeline=timeline(shown),
+        proposed=if_approved(shown, correction=False),
+        corrected=if_approved(shown, correction=True),
+    )
 
 
 @handles(contract.LIST_FACTS)
 def facts(call: Call, query: contract.FactQuery) -> contract.FactList:
     index = call.engine.rules.open(call.engine.register("rules").version())
     scope = dict([scope_pair(query.scope)]) if query.scope else None
-    found = index.select(scope, None if query.ever else clock.today())
+    found = index.select(scope, None if query.ever else call.engine.today())
     return contract.FactList(facts=dict(sorted(kinds_of_facts(found.rules, found.declarations).items())))
 
 
@@ -72,13 +79,14 @@ def read_case(call: Call, typed: contract.TypedFacts) -> contract.ReadFacts:
 
 @handles(contract.TRY_RULE)
 def try_rule(call: Call, trial: contract.Trial) -> RuleResult:
-    return try_case(Compiled(trial.rule), trial.data, trial.as_of, clock.today())
+    return try_case(Compiled(trial.rule), trial.data, trial.as_of, call.engine.today())
 
 
 @handles(contract.TEST_RULES)
 def test(call: Call, given: contract.GivenRules) -> contract.TestReport:
     rules = [compiled for compiled, _ in _under_check(call, given)]
-    failed = [failure for each in rules for failure in failures(each, clock.today())]
+    today = call.engine.today()
+    failed = [failure for each in rules for failure in failures(each, today)]
     return contract.TestReport(rules=len(rules), examples=sum(len(e.rule.examples) for e in rules), failures=failed)
 
 
@@ -97,11 +105,12 @@ def _under_check(call: Call, given: contract.GivenRules) -> list[tuple[Compiled,
 
     if given.files or given.rules:
         return [(each.compiled, None) for each in read_rules(given.files, given.rules)]
+    today = call.engine.today()
     stored = (each for revisions in call.engine.rulebook.ledger().rules.values() for each in revisions)
     return [
         (Compiled(each.rule, each.number), each.knowledge_edition if each.approved else None)
         for each in stored
-        if each.standing(clock.today()) in ("draft", "approved", "effective")
+        if each.standing(today) in ("draft", "approved", "effective")
     ]
 
 

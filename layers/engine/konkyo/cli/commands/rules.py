@@ -1,5 +1,6 @@
 """konkyo rules"""
 
+from datetime import date
 from pathlib import Path
 from typing import Annotated
 
@@ -13,6 +14,7 @@ app = typer.Typer(name="rules", help="Load, approve, list, test and retire rules
 Paths = Annotated[list[Path] | None, typer.Argument(metavar="[PATH]...", help="If omitted, the stored rules.")]
 RuleId = Annotated[str, typer.Argument(metavar="RULE_ID")]
 Revision = Annotated[int | None, typer.Option(help="The revision that you read. Fails if another has replaced it.")]
+Correction = Annotated[bool, typer.Option("--correction", help="Replace the revision in force on all its days.")]
 Filter = Annotated[str | None, typer.Option()]
 
 
@@ -23,13 +25,14 @@ def add(
     paths: Annotated[list[Path], typer.Argument(metavar="PATH...", help="Files, folders, or packs such as pack:hr.")],
     draft: Annotated[bool, typer.Option("--draft", help="Save them as drafts, for approval.")] = False,
     validate_only: Annotated[bool, typer.Option("--validate-only", help="Check the files and change nothing.")] = False,
+    correction: Correction = False,
     as_json: AsJson = False,
 ) -> None:
     """Load rules from YAML, JSON or CSV, as effective. A rule whose id is known becomes its next revision."""
     from konkyo.contract.rules import LOAD_RULES, RuleLoad
     from konkyo.rules.files import collect
 
-    given = RuleLoad(files=collect(paths), draft=draft, validate_only=validate_only)
+    given = RuleLoad(files=collect(paths), draft=draft, validate_only=validate_only, correction=correction)
     with target.for_loading(validate_only) as konkyo:
         change = konkyo.call(LOAD_RULES, given)
     say_json(change) if as_json else say(change.summary())
@@ -37,12 +40,13 @@ def add(
 
 @app.command()
 @targeted
-def approve(target: Target, rule_id: RuleId, revision: Revision = None) -> None:
+def approve(target: Target, rule_id: RuleId, revision: Revision = None, correction: Correction = False) -> None:
     """Approve a rule's draft, if its examples pass."""
     from konkyo.contract.rules import APPROVE_RULE
 
+    wanted = APPROVE_RULE.parse({"rule_id": rule_id, "revision": revision, "correction": correction})
     with target.connect() as konkyo:
-        say(konkyo.call(APPROVE_RULE, APPROVE_RULE.parse({"rule_id": rule_id, "revision": revision})).summary())
+        say(konkyo.call(APPROVE_RULE, wanted).summary())
 
 
 @app.command()
@@ -57,12 +61,38 @@ def reject(target: Target, rule_id: RuleId, revision: Revision = None) -> None:
 
 @app.command()
 @targeted
-def retire(target: Target, rule_ids: Annotated[list[str], typer.Argument(metavar="RULE_ID...")]) -> None:
+def retire(
+    target: Target,
+    rule_ids: Annotated[list[str], typer.Argument(metavar="RULE_ID...")],
+    revision: Annotated[int | None, typer.Option(help="End or call off only this revision.")] = None,
+) -> None:
     """End rules from today. Earlier days keep them."""
     from konkyo.contract.rules import RETIRE_RULES
 
     with target.connect() as konkyo:
-        say(konkyo.call(RETIRE_RULES, RETIRE_RULES.parse({"rule_ids": rule_ids})).summary())
+        say(konkyo.call(RETIRE_RULES, RETIRE_RULES.parse({"rule_ids": rule_ids, "revision": revision})).summary())
+
+
+@app.command()
+@targeted
+def restore(
+    target: Target,
+    rule_id: RuleId,
+    revision: Annotated[int | None, typer.Option(help="If omitted, the last one that was approved.")] = None,
+) -> None:
+    """Bring back a retired rule or an earlier revision, as a new revision that counts from today."""
+    from konkyo.base.errors import NotFound
+    from konkyo.contract.rules import LOAD_RULES, RULE_HISTORY, RuleLoad
+
+    with target.connect() as konkyo:
+        history = konkyo.call(RULE_HISTORY, RULE_HISTORY.parse({"rule_id": rule_id}))
+        found = [each.rule for each in history.revisions if each.approved and revision in (None, each.revision)]
+        if not found:
+            raise NotFound(f"{rule_id} has no such approved revision.")
+        days = (
+            field for field in ("valid_from", "valid_until") if (getattr(found[0], field) or date.max) < history.today
+        )
+        say(konkyo.call(LOAD_RULES, RuleLoad(rules=[found[0].model_copy(update=dict.fromkeys(days))])).summary())
 
 
 @app.command("list")

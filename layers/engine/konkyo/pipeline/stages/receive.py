@@ -2,6 +2,7 @@
 
 from datetime import datetime
 
+from konkyo.audit.register import time_zone
 from konkyo.base import clock
 from konkyo.base.model import Model
 from konkyo.pipeline.context import Context
@@ -13,6 +14,9 @@ class Reading(Model):
 
 
 def run(state: State, context: Context) -> None:
-    # In the host's time zone: a rule that starts on 1 April starts at local midnight.
-    time = context.observer.observe("clock", None, Reading, lambda: Reading(time=clock.now().astimezone())).time
+    def read() -> Reading:
+        """In the store's time zone: a rule that starts on 1 April starts at its midnight, whoever runs the check."""
+        return Reading(time=clock.now().astimezone(time_zone(context.engine.store.catalog)))
+
+    time = context.observer.observe("clock", None, Reading, read).time
     state.received = Received(time=time, day=state.request.input.as_of or time.date())
