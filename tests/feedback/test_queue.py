@@ -64,20 +64,18 @@ def test_a_case_waits_for_an_override_and_not_for_a_suggestion(call, settling):
     assert call(REVIEW_QUEUE).cases == []
 
 
-def test_without_the_audit_role_others_items_are_only_counted(call):
+def test_without_the_audit_role_a_reviewer_sees_the_items_and_not_the_askers(call):
     theirs, answered = ask(call, "Who lends umbrellas?"), ask(call, ANSWERED)
     call(MARK_ANSWER, BOT, trace_id=answered, right=False)
     unconfirmed(call)
     own = ask(call, "Where can I park my bicycle?", EDITOR)
     queue = call(REVIEW_QUEUE, EDITOR)
-    assert ([each.trace_ids for each in queue.groups], queue.reports, queue.cases) == ([[own]], [], [])
-    assert queue.withheld == 3
+    assert [each.trace_ids for each in queue.groups] == [[own], [theirs]]
+    assert ([each.mark.by for each in queue.reports], [each.caller for each in queue.cases]) == ([""], [""])
+    assert [each.caller for each in call(REVIEW_QUEUE).cases] == [BOT.name]
     with pytest.raises(NotFound):
-        call(CLOSE_REVIEW, EDITOR, trace_ids=[own, theirs])
-    assert len(call(REVIEW_QUEUE).groups) == 2
+        call(MARK_ANSWER, OTHER, trace_id=answered, right=True)
     for caller in (EDITOR, OTHER):
-        with pytest.raises(NotFound):
-            call(MARK_ANSWER, caller, trace_id=answered, right=True)
         with pytest.raises(NotFound):
             call(LIST_MARKS, caller, trace_id=answered)
 

@@ -21,11 +21,13 @@ export function subject({ kind, data, scope }) {
 
 const rule = (result) => [
   h("strong", {}, result.revision ? h("a", { href: ruleHref(result.rule_id) }, result.rule_id) : result.rule_id),
-  h("p", { class: "muted small" }, `${term("modality", result.modality)} · ${term("severity", result.severity)}`),
-  h("p", { class: "muted small" }, t("verdict.revision", result)),
+  !result.withheld && [
+    h("p", { class: "muted small" }, `${term("modality", result.modality)} · ${term("severity", result.severity)}`),
+    h("p", { class: "muted small" }, t("verdict.revision", result)),
+  ],
 ];
 
-const grounds = ({ statement, reason, source, values }) => [
+const grounds = ({ statement, reason = t("verdict.withheld"), source, values }) => [
   statement && !reason.includes(statement) ? prose("p", statement) : null,
   prose("p", reason),
   [named(values), source].filter(Boolean).map((text) => prose("p", text, "muted small")),
@@ -34,7 +36,7 @@ const grounds = ({ statement, reason, source, values }) => [
 /** A broken SHOULD still allows, so the verdict alone would hide that it was broken. */
 const standing = (result, warnings) => [
   badge(warnings.includes(result.rule_id) ? "warning" : result.verdict),
-  h("p", { class: "muted small" }, term("status", result.status)),
+  !result.withheld && h("p", { class: "muted small" }, term("status", result.status)),
 ];
 
 export function verdictCard(verdict) {

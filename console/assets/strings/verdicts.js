@@ -1,4 +1,8 @@
 export default {
+  "verdict.withheld": {
+    en: "This rule applies to everyone. Its text and reason are shown only to its audience.",
+    ja: "このルールは全員に適用されますが、内容と理由は閲覧グループにのみ表示されます。",
+  },
   "outcome.ALLOW": { en: "Allow", ja: "許可" },
   "outcome.DENY": { en: "Deny", ja: "不許可" },
   "outcome.NEEDS_CONFIRMATION": { en: "Needs confirmation", ja: "要確認" },

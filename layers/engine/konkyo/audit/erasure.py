@@ -7,9 +7,11 @@ from itertools import islice
 from typing import Protocol, runtime_checkable
 
 from konkyo.audit.chain import Chain, Event, Stale
+from konkyo.audit.holds import Holds
 from konkyo.audit.totals import Books
 from konkyo.base import clock
 from konkyo.contract.erasure import ERASURE, Erasure, Ground
+from konkyo.contract.holds import Hold
 from konkyo.contract.models import CALL_TYPES
 from konkyo.contract.traces import TRACE_TYPES
 from konkyo.storage.protocols import MAX_ERASES, Item, Store, Stored
@@ -32,16 +34,21 @@ def forget_callers(store: Store) -> None:
 
 
 class Eraser:
-    def __init__(self, store: Store, chain: Chain, author: str, ground: Ground) -> None:
+    def __init__(self, store: Store, chain: Chain, author: str, ground: Ground, *, again: bool = False) -> None:
+        """With `again` it finishes or repeats an erasure that was already made, which no hold stops."""
         self._store = store
         self._chain = chain
         self._author = author
         self._ground = ground
+        self._again = again
+        self.held = 0
+        """How many records it has passed over for a legal hold."""
 
     def erase(self, ids: Iterable[str]) -> int:
         """Erase these records and those attached to them. Gives how many still held text."""
         count, given = 0, iter(ids)
         while batch := list(islice(given, MAX_ERASES)):
+            batch = self._unheld(batch)
             # Attachments go first so that a crash strands none, and are sought again in case one was just written.
             count += self._write([*self._attached(batch), *batch]) + self._write(self._attached(batch))
         self._store.log.scrub()
@@ -53,6 +60,12 @@ class Eraser:
         record_id = f"{clock.new_id()}-{self._ground}"
         parts = {ERASURE: erasure.model_dump_json().encode()}
         self._chain.append(Event(ERASURE, self._author, parts, id=record_id, items=items, erases=ids))
+
+    def _unheld(self, ids: list[str]) -> list[str]:
+        holds = Holds(self._store)
+        free = [each for each in ids if self._again or not hold_on(self._store, holds, each)]
+        self.held += len(ids) - len(free)
+        return free
 
     def _attached(self, ids: Iterable[str]) -> list[str]:
         return [record_id for trace_id in ids for record_id in attached(self._store, trace_id)]
@@ -72,6 +85,12 @@ class Eraser:
         return done
 
 
+def hold_on(store: Store, holds: Holds, record_id: str) -> Hold | None:
+    """A trace is kept for the sake of a held mark or correction too, which would go with it."""
+    family = (record_id, *attached(store, record_id)) if holds.in_force else ()
+    return next(filter(None, (holds.covering(store.log.find(each)) for each in family)), None)
+
+
 def holds_text(stored: Stored | None) -> bool:
     return bool(stored and stored.record.type in ERASABLE and stored.payload and stored.payload.body)
 
@@ -80,7 +99,7 @@ def attach(store: Store, chain: Chain, trace_id: str, event: Event) -> bool:
     """Append an event whose text must go when that of a trace does."""
     written = chain.append(replace(event, items=[*event.items, Item(_attachments(trace_id), event.id, "{}")]))
     if written and not holds_text(store.log.find(trace_id)):
-        Eraser(store, chain, event.caller, "request").erase([event.id])
+        Eraser(store, chain, event.caller, "request", again=True).erase([event.id])
     return written
 
 

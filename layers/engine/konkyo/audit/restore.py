@@ -6,6 +6,7 @@ from konkyo.audit.sealing import hash_at
 from konkyo.audit.seals import Seal, record_leaf
 from konkyo.audit.tree import Tree
 from konkyo.contract.erasure import Erasure
+from konkyo.contract.holds import Safeguard
 from konkyo.storage.protocols import AuditLog, Store
 
 
@@ -14,6 +15,8 @@ class Loss(NamedTuple):
     """For each shard that went back, the last record that is still as it was sealed."""
     erasures: list[Erasure]
     """Those that the log may have forgotten."""
+    safeguards: list[Safeguard]
+    """Those that it has forgotten, oldest first."""
 
 
 def loss(store: Store) -> Loss:
@@ -21,11 +24,13 @@ def loss(store: Store) -> Loss:
     latest = tree.latest()
     heads = latest.manifest.heads.items() if latest else ()
     open_shards = {shard for shard, head in heads if head.seq and hash_at(store.log, shard, head.seq) != head.hash}
-    found = Loss(dict.fromkeys(open_shards, 0), [])
+    found = Loss(dict.fromkeys(open_shards, 0), [], [])
     number = tree.last
     while open_shards and number:
         seal = tree.signed(number)[0]
         found.erasures.extend(seal.manifest.erasures)
+        forgotten = (each for each in seal.manifest.safeguards if store.log.find(each.id) is None)
+        found.safeguards[:0] = sorted(forgotten, key=lambda each: each.id)
         for shard, seqs, first in seal.runs():
             if shard in open_shards:
                 standing = range(seqs.start, seal.reach(shard, tree.gaps) + 1)

@@ -8,6 +8,7 @@ from typing import Literal
 
 from konkyo.audit.chain import Chain, Event
 from konkyo.audit.erasure import ERASABLE, Eraser, forget_callers
+from konkyo.audit.holds import every_hold
 from konkyo.base import clock
 from konkyo.base.model import Model
 from konkyo.base.record import Record
@@ -48,6 +49,8 @@ class _Shard(Model):
 class _Reached(Model):
     format: Literal[1] = 1
     shards: dict[int, _Shard] = {}
+    released: int = 0
+    """How many holds have been released. Each sends the search back over what it had passed."""
     forgotten: date | None = None
     """When stray names were last destroyed. That holds up other writers, so it is done once a day."""
 
@@ -69,7 +72,8 @@ def expire(store: Store, chain: Chain, seconds: float) -> int:
         return 0
     give_up, cutoff = time.monotonic() + seconds, clock.stamp(clock.now() - timedelta(days))
     row, eraser = _row(store.catalog), Eraser(store, chain, AUTHOR, "retention")
-    shards, count = dict(row.value.shards), 0
+    released = sum(1 for hold in every_hold(store.catalog) if hold.released)
+    shards, count = dict(row.value.shards) if released == row.value.released else {}, 0
     for number in range(store.log.shards):
         shard, reached = shards.get(number, _Shard()), set()
         shard = shard.extended(takewhile(lambda _: time.monotonic() < give_up, store.log.links(number, shard.seen)))
@@ -82,7 +86,7 @@ def expire(store: Store, chain: Chain, seconds: float) -> int:
         shards[number] = shard.model_copy(update={"reached": sorted(reached)})
     if (today := clock.now().date()) != row.value.forgotten:
         forget_callers(store)
-    row.save(_Reached(shards=shards, forgotten=today))
+    row.save(_Reached(shards=shards, released=released, forgotten=today))
     return count
 
 

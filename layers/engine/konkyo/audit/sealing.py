@@ -9,6 +9,7 @@ from typing import Any
 
 from konkyo.audit import checkpoints
 from konkyo.audit.checks import Unproven, erasure_in, link_problem
+from konkyo.audit.safeguards import safeguard_in
 from konkyo.audit.seals import Head, Manifest, Seal
 from konkyo.audit.tree import BadSeal, Tree
 from konkyo.base import clock
@@ -16,6 +17,7 @@ from konkyo.base.model import Model
 from konkyo.base.record import Record
 from konkyo.contract.audit import Gap, Problem, Sealing
 from konkyo.contract.erasure import ERASURE
+from konkyo.contract.holds import SAFEGUARD
 from konkyo.storage.protocols import MAX_ERASES, AuditLog, Rejected, Store
 
 MAX_LEAVES = 5000
@@ -125,7 +127,7 @@ def _gather(log: AuditLog, previous: Seal | None, problems: list[Problem]) -> tu
                 if room <= 0:
                     return added, False
                 added.append(record)
-                room -= MAX_ERASES if record.type == ERASURE else 1
+                room -= MAX_ERASES if record.type in (ERASURE, SAFEGUARD) else 1
         except Break as error:
             problems.append(error.problem)
     return added, True
@@ -139,6 +141,7 @@ def _extend(log: AuditLog, previous: Seal | None, added: Sequence[Record], momen
         for shard, last in {record.shard: record for record in added}.items()
     }
     erasures = (erasure_in(log.find(record.id)) for record in added if record.type == ERASURE)
+    safeguards = (safeguard_in(log.find(record.id)) for record in added if record.type == SAFEGUARD)
     manifest = Manifest(
         number=previous.number + 1 if previous else 1,
         time=moment,
@@ -147,6 +150,7 @@ def _extend(log: AuditLog, previous: Seal | None, added: Sequence[Record], momen
         heads=heads,
         gaps=previous.manifest.gaps if previous else [],
         erasures=list(filter(None, erasures)),
+        safeguards=list(filter(None, safeguards)),
     )
     return Seal.make(previous, manifest, added)
 

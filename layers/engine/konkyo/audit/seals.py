@@ -8,10 +8,11 @@ from pydantic import AwareDatetime, NonNegativeInt
 
 from konkyo.audit import merkle, records
 from konkyo.audit.checkpoints import Checkpoint
-from konkyo.base.model import Model
+from konkyo.base.model import Model, added
 from konkyo.base.record import Record
 from konkyo.contract.audit import Digest, Gap
 from konkyo.contract.erasure import Erasure
+from konkyo.contract.holds import Safeguard
 
 HASH_BYTES = 32
 
@@ -36,6 +37,8 @@ class Manifest(Model):
     """Those of every restore so far."""
     erasures: list[Erasure]
     """Copied out of the log, so that they can be applied again after it is restored."""
+    safeguards: list[Safeguard] = added([])
+    """Likewise."""
 
 
 class Peak(Model):

@@ -1,5 +1,6 @@
 """What knowledge is made of: entries as their owners wrote them, and the passages cut from them."""
 
+import re
 from bisect import bisect_left, bisect_right
 from datetime import date
 from operator import itemgetter
@@ -46,6 +47,11 @@ class Entry(Model):
             first_page = bisect_left(self.pages, first, key=itemgetter(1)) + 1
             return span("page", first_page, bisect_right(self.pages, last, key=itemgetter(0)))
         return heading if self.converted else span("line", first, last)
+
+
+def owner_of(passage_id: str) -> str | None:
+    """The entry that this would be a passage of."""
+    return found[1] if (found := re.fullmatch(r"(.*)#\d+", passage_id, re.DOTALL)) else None
 
 
 def span(unit: str, first: int, last: int) -> str:

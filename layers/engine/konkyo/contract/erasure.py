@@ -4,7 +4,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
-from konkyo.base.model import Model
+from konkyo.base.model import Model, added
 from konkyo.contract.audit import AUDIT
 from konkyo.contract.fields import Id
 from konkyo.contract.operation import Nothing, Operation
@@ -44,6 +44,8 @@ class PurgeOrder(Model):
 class Erased(Model):
     records: int = Field(description="How many lost their text. On a dry run: how many traces would.")
     revisions: int = Field(0, description="On a purge: how many revisions of the file.")
+    held: int = added(0, description="How many of a caller's records a legal hold keeps.")
+    waits_for: str | None = added(None, description="On a purge: a hold. The file is withdrawn, and goes on release.")
 
 
 class Retention(Model):

@@ -1,6 +1,6 @@
 """A subject, and the rules' verdict on it."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 from pydantic import Field
 from pydantic_core import to_json
@@ -43,6 +43,14 @@ class RuleResult(Model):
     values: dict[str, str] | None = Field(description="The rule's named values and table outputs.")
 
 
+class WithheldResult(Model):
+    """All that someone outside a rule's audience is told of it."""
+
+    rule_id: str
+    verdict: VerdictName
+    withheld: Literal[True] = True
+
+
 class Booking(Model):
     """What a check did to the totals across claims."""
 
@@ -59,7 +67,9 @@ class Verdict(Decided):
     reason: str
     missing: tuple[str, ...] = Field(description="The facts, absent or mistyped, that would settle the verdict.")
     warnings: tuple[str, ...] = Field(description="The SHOULD rules that are broken, or could not be checked.")
-    results: list[RuleResult] = Field(description="Every rule that applies or may apply, gravest first.")
+    results: list[RuleResult | WithheldResult] = Field(
+        description="Every rule that applies or may apply, gravest first. Those for other groups come last."
+    )
     unnamed: dict[str, str] = added({}, description="By fact, a value that no rule or declaration names.")
     booking: Booking | None = added(None, description="Only where a rule in scope has totals.")
 

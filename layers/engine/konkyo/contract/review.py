@@ -4,12 +4,13 @@ from typing import Annotated
 
 from pydantic import Field, StringConstraints
 
-from konkyo.base.model import Model
+from konkyo.base.model import Model, added
+from konkyo.contract.audiences import Audience, Groups
 from konkyo.contract.evaluating import Subject
 from konkyo.contract.fields import Day, Id
 from konkyo.contract.knowledge import Change
 from konkyo.contract.marks import Mark
-from konkyo.contract.operation import Operation
+from konkyo.contract.operation import Nothing, Operation
 
 MAX_GROUPED = 2000
 MAX_BYTES = 256 * 1024
@@ -28,6 +29,13 @@ class Asked(Model):
     trace_id: str = Field(description="The latest.")
 
 
+class Nearest(Model):
+    """The file or rule that an answer rests on, or that came nearest to answering."""
+
+    name: str
+    audience: Audience = ()
+
+
 class Group(Model):
     """Deferred questions that seem to ask the same thing."""
 
@@ -36,6 +44,7 @@ class Group(Model):
     last_asked: str
     wordings: list[Asked] = Field(description="The five most frequent.")
     trace_ids: list[str]
+    nearest: Nearest | None = added(None)
 
 
 class Report(Model):
@@ -46,7 +55,8 @@ class Report(Model):
     decision: str
     confidence: float
     source_uri: str
-    mark: Mark
+    mark: Mark = Field(description="Without the audit role, `by` is empty if it is the asker.")
+    nearest: Nearest | None = added(None)
 
 
 class Unconfirmed(Model):
@@ -54,7 +64,7 @@ class Unconfirmed(Model):
 
     trace_id: str
     time: str
-    caller: str
+    caller: str = Field(description="Empty without the audit role, unless it is you.")
     subject: Subject
     reason: str
     missing: tuple[str, ...]
@@ -68,7 +78,7 @@ class Queue(Model):
     more_reports: bool
     cases: list[Unconfirmed] = Field(description="The latest 50.")
     more_cases: bool
-    withheld: int = Field(description="Without the audit role, other callers' items are only counted.")
+    withheld: int = Field(description="Items that are for other owners are only counted.")
 
 
 class Closing(Model):
@@ -80,12 +90,13 @@ class Closed(Model):
 
 
 class OwnersAnswer(Model):
-    """Its text becomes knowledge: anyone who may ask can be shown it, and erasing a trace does not reach it."""
+    """Its text becomes knowledge: anyone in its audience can be shown it, and erasing a trace does not reach it."""
 
     question: Wording = Field(description="An earlier answer to the same question is replaced.")
     rewordings: list[Wording] = Field([], max_length=5, description="Other ways in which people ask it.")
     answer: Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=2000)]
     trace_ids: list[Id] = Field([], max_length=MAX_GROUPED, description="Those now asserted from it leave the queue.")
+    audience: Groups | None = added(None, description="If omitted, that of the documents nearest to the traces.")
 
 
 class Retried(Model):
@@ -100,8 +111,32 @@ class Answered(Closed):
     retried: list[Retried] = Field(description="Up to 30 wordings, asked again without leaving traces.")
 
 
+class LateAnswer(Model):
+    """What an owner has answered to a question that was deferred."""
+
+    trace_id: str
+    on_behalf_of: str | None = Field(description="The id that a delegate gave.")
+    question: str
+    answer: str
+    source_uri: str
+    time: str
+
+
+class LateAnswers(Model):
+    answers: list[LateAnswer] = Field(description="Those of the last 30 days, newest first.")
+
+
 PATH = "/api/v1/review"
 
+MY_ANSWERED = Operation(
+    "answered",
+    "GET",
+    f"{PATH}/answered",
+    ("ask",),
+    Nothing,
+    LateAnswers,
+    "List your deferred questions that are answered",
+)
 REVIEW_QUEUE = Operation(
     "review_queue",
     "POST",

@@ -215,6 +215,8 @@ class Rule(Model):
             checking = (*BODIES, "applies_when", "exception", "let", "totals", "examples")
             if extra := next((field for field in checking if getattr(self, field)), None):
                 raise ValueError(f"a declaration checks nothing: put `{extra}` in a rule of its own")
+            if self.audience:
+                raise ValueError("a declaration shows in the reasons of every rule, so it cannot have an audience")
             return self
         if self.totals and not self.expression:
             raise ValueError("a total alone checks nothing: add an `expression` on it")

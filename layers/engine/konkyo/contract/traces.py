@@ -105,6 +105,7 @@ class Trace(Exchange):
     record: ChainPlace
     stages: list[TracedStep]
     observations: dict[str, JsonValue]
+    withheld: bool = added(False, description="Outputs and observations are left out: some of them are for others.")
 
 
 LIST_TRACES = Operation(

@@ -1,10 +1,11 @@
 """The queue. Nothing is put in it: it is the traces that ended unsettled, less those that later records dealt with."""
 
+from abc import ABC, abstractmethod
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from datetime import date
-from itertools import islice
+from itertools import islice, takewhile
 from typing import Literal
 
 from pydantic_core import from_json
@@ -17,7 +18,7 @@ from konkyo.base.model import Model
 from konkyo.contract.asking import Answer
 from konkyo.contract.evaluating import Subject
 from konkyo.contract.policy import Glossary
-from konkyo.contract.review import Asked, Group, Queue, Report, Unconfirmed
+from konkyo.contract.review import Asked, Group, Nearest, Queue, Report, Unconfirmed
 from konkyo.feedback import marks
 from konkyo.feedback.grouping import grouped, plain
 from konkyo.feedback.reading import readable
@@ -28,6 +29,8 @@ from konkyo.storage.protocols import Store, Stored
 TYPE = "review"
 LISTED = 50
 WORDINGS_LISTED = 5
+MAX_EXAMINED = 10_000
+"""Of each kind, in search of one reviewer's."""
 
 
 class _Closure(Model):
@@ -35,6 +38,25 @@ class _Closure(Model):
     trace_ids: Sequence[str]
     entry_id: str | None
     """The owner's answer that settles them, if one does."""
+
+
+class Remit(ABC):
+    """Which items are one reviewer's, and what they may know of each."""
+
+    @abstractmethod
+    def knows_asker(self, recording: Recording) -> bool: ...
+
+    @abstractmethod
+    def may_read(self, recording: Recording) -> bool: ...
+
+    @abstractmethod
+    def owns(self, recording: Recording) -> bool: ...
+
+    @abstractmethod
+    def nearest(self, recording: Recording) -> Nearest | None: ...
+
+    def covers(self, recording: Recording) -> bool:
+        return self.knows_asker(recording) or (self.may_read(recording) and self.owns(recording))
 
 
 class DayUnsettled(Tally):
@@ -77,39 +99,49 @@ def close(chain: Chain, author: str, trace_ids: Sequence[str], entry_id: str | N
     return len(trace_ids)
 
 
-def queue(store: Store, days: list[date], most: int, sees_only: str | None, glossary: Glossary) -> Queue:
-    """With `sees_only`, other callers' items are counted and not listed."""
+def answered_since(store: Store, earliest: str) -> dict[str, tuple[str, str]]:
+    """For each trace that an owner's answer has settled since that time: the answer's id, and when."""
+    found: dict[str, tuple[str, str]] = {}
+    for stored in takewhile(lambda each: each.record.time >= earliest, store.log.recent([TYPE])):
+        with suppress(KonkyoError):
+            closure = _Closure.model_validate_json(open_parts(stored)[TYPE])
+            for trace_id in closure.trace_ids if closure.entry_id else ():
+                found.setdefault(trace_id, (closure.entry_id or "", stored.record.time))
+    return found
+
+
+def queue(store: Store, days: list[date], most: int, remit: Remit, glossary: Glossary) -> Queue:
+    """Other owners' items are counted and not listed. Those that the reviewer may not read are not even counted."""
     closings = sorted(each for _, tally in DayClosed.by_day(store, days) for each in tally.traces.items())
     closed = {trace_id: record_id for record_id, trace_ids in closings for trace_id in trace_ids}
-    deferred: list[str] = []
-    unconfirmed: list[str] = []
-    for _, tally in DayUnsettled.by_day(store, reversed(days)):
-        for found, ids, wanted in ((deferred, tally.deferred, most), (unconfirmed, tally.unconfirmed, LISTED)):
-            if len(found) <= wanted:
-                found += sorted((each for each in ids if each not in closed), reverse=True)
-        if len(deferred) > most and len(unconfirmed) > LISTED:
-            break
     reported = _reported(store, days, closed)
     withheld = 0
 
-    def visible(trace_ids: Iterable[str], limit: int) -> Iterator[Recording]:
+    def waiting(kind: Literal["deferred", "unconfirmed"]) -> Iterator[str]:
+        for _, tally in DayUnsettled.by_day(store, reversed(days)):
+            yield from sorted((each for each in getattr(tally, kind) if each not in closed), reverse=True)
+
+    def visible(trace_ids: Iterable[str]) -> Iterator[Recording]:
         nonlocal withheld
-        for recording in readable(map(store.log.find, islice(trace_ids, limit))):
-            if sees_only in (None, recording.caller):
+        for recording in readable(map(store.log.find, islice(trace_ids, MAX_EXAMINED))):
+            if remit.covers(recording):
                 yield recording
             else:
-                withheld += 1
+                withheld += remit.may_read(recording)
 
-    groups = _groups(visible(deferred, most), glossary)
-    reports = [_report(store, each, reported[each.record.id]) for each in visible(reported, LISTED)]
-    cases = list(filter(None, map(_case, visible(unconfirmed, LISTED))))
+    deferred = list(islice(visible(waiting("deferred")), most + 1))
+    marked = list(islice(visible(reported), LISTED + 1))
+    unconfirmed = list(islice(visible(waiting("unconfirmed")), LISTED + 1))
+    groups = _groups(deferred[:most], remit, glossary)
     return Queue(
         groups=groups[:LISTED],
         more_groups=len(groups[LISTED:]),
         more_questions=len(deferred) > most,
-        reports=list(filter(None, reports)),
-        more_reports=len(reported) > LISTED,
-        cases=cases,
+        reports=[
+            report for each in marked[:LISTED] if (report := _report(store, each, reported[each.record.id], remit))
+        ],
+        more_reports=len(marked) > LISTED,
+        cases=[case for each in unconfirmed[:LISTED] if (case := _case(each, remit))],
         more_cases=len(unconfirmed) > LISTED,
         withheld=withheld,
     )
@@ -126,7 +158,8 @@ def _reported(store: Store, days: list[date], closed: dict[str, str]) -> dict[st
     }
 
 
-def _groups(newest_first: Iterable[Recording], glossary: Glossary) -> list[Group]:
+def _groups(newest_first: Sequence[Recording], remit: Remit, glossary: Glossary) -> list[Group]:
+    recordings = {each.record.id: each for each in newest_first}
     asked: dict[str, list[tuple[str, str, str]]] = defaultdict(list)
     spellings: dict[str, str] = {}
     for each in newest_first:
@@ -143,12 +176,13 @@ def _groups(newest_first: Iterable[Recording], glossary: Glossary) -> list[Group
                 last_asked=max(times),
                 wordings=wordings[:WORDINGS_LISTED],
                 trace_ids=list(trace_ids),
+                nearest=remit.nearest(recordings[trace_ids[0]]),
             )
         )
     return sorted(groups, key=lambda group: (group.count, group.last_asked), reverse=True)
 
 
-def _report(store: Store, recording: Recording, mark_id: str) -> Report | None:
+def _report(store: Store, recording: Recording, mark_id: str, remit: Remit) -> Report | None:
     exchange, mark = recording.exchange(), marks.find(store, mark_id)
     if mark is None or not isinstance(answer := exchange.reply, Answer):
         return None
@@ -158,18 +192,21 @@ def _report(store: Store, recording: Recording, mark_id: str) -> Report | None:
         decision=answer.decision.decision_type,
         confidence=answer.decision.confidence,
         source_uri=next((each.source_uri for each in answer.evidence), ""),
-        mark=mark,
+        mark=mark
+        if remit.knows_asker(recording) or mark.by != recording.caller
+        else mark.model_copy(update={"by": ""}),
+        nearest=remit.nearest(recording),
     )
 
 
-def _case(recording: Recording) -> Unconfirmed | None:
+def _case(recording: Recording, remit: Remit) -> Unconfirmed | None:
     gist, record = recording.gist(), recording.record
     if not (isinstance(gist.input, Subject) and (verdict := gist.reply)):
         return None
     return Unconfirmed(
         trace_id=record.id,
         time=record.time,
-        caller=recording.caller,
+        caller=recording.caller if remit.knows_asker(recording) else "",
         subject=gist.input,
         reason=verdict.reason,
         missing=verdict.missing,

@@ -1,20 +1,14 @@
 """An id must name one thing, as answers cite it: one entry, or one passage of an entry."""
 
-import re
 from collections import defaultdict
 from collections.abc import Callable, Mapping
 
-from konkyo.contract.entries import Entry
+from konkyo.contract.entries import Entry, owner_of
 from konkyo.ingest.passages import split
 from konkyo.knowledge.versions import Held
 
 Read = Callable[[str], list[Entry]]
 """Gives a file's entries."""
-
-
-def owner_of(passage_id: str) -> str | None:
-    """The entry that this would be a passage of."""
-    return found[1] if (found := re.fullmatch(r"(.*)#\d+", passage_id, re.DOTALL)) else None
 
 
 def clashes(documents: Mapping[str, Held], read: Read) -> list[str]:

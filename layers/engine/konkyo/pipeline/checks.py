@@ -6,11 +6,11 @@ from typing import cast
 
 from konkyo.audit.totals import OBSERVATION, Claims, Earlier
 from konkyo.contract.decisions import Decided, Node, Relation
-from konkyo.contract.evaluating import Booking, Subject, Verdict
+from konkyo.contract.evaluating import Booking, RuleResult, Subject, Verdict, WithheldResult
 from konkyo.pipeline.context import Context
 from konkyo.pipeline.state import Selection, State, need
 from konkyo.rules.judging import Judgements, Posed, PosedSubject, find, validate
-from konkyo.rules.reasons import forbidden, results_of, summary, warns
+from konkyo.rules.reasons import as_told, forbidden, results_of, summary, warns
 from konkyo.rules.subjects import ReadSubject
 from konkyo.rules.values import EXPLAINING_STEPS, clash, facts_of
 from konkyo.rules.verdicts import Ruling, rule_on, tally
@@ -74,6 +74,9 @@ def links(state: State, context: Context) -> Iterator[tuple[Node, Relation, str]
     drawn = set()
     for each in islice((rule for rule, finding in found if finding in decisive), RULES_DRAWN):
         rule = Node(id=f"rule:{each.rule.id}", kind="rule", label=each.rule.id)
+        if not state.request.reader.may_read(each.rule.audience):
+            yield rule, "supports", "decision"
+            continue
         if source := each.rule.source:
             yield Node(id=f"source:{source}", kind="source", label=str(source)), "contains", rule.id
         if not each.facts:
@@ -87,13 +90,21 @@ def links(state: State, context: Context) -> Iterator[tuple[Node, Relation, str]
 
 def verdict(decided: Decided, state: State, context: Context) -> Verdict:
     """S12."""
-    ruling, results, unnamed, earlier = need(state.ruling), [], {}, None
+    ruling, unnamed, earlier = need(state.ruling), {}, None
+    results: list[RuleResult | WithheldResult] = []
     if refusal := state.refusal:
         results = [forbidden(refusal.rule_id, refusal.description)]
     elif state.validated:
         read = read_subject(state, context)
-        results = results_of(read.scope, read.facts(EXPLAINING_STEPS), state.validated)
+        found = results_of(read.scope, read.facts(EXPLAINING_STEPS), state.validated)
+        results = as_told(found, read.scope, state.request.reader)
         unnamed, earlier = read.unnamed, read.earlier
+    told, missing = (
+        [each for each in results if isinstance(each, RuleResult)],
+        state.tally.missing if state.tally else (),
+    )
+    if len(told) < len(results):
+        missing = tuple(fact for fact in missing if any(fact in each.missing for each in told))
     unused = state.selection.unused_scope if state.selection else ()
     may_proceed = ruling.verdict == "ALLOW" or ruling.error_allowed
     booking = earlier and Booking(
@@ -109,8 +120,8 @@ def verdict(decided: Decided, state: State, context: Context) -> Verdict:
         advisory=state.request.input.as_of is not None or bool(earlier and earlier.totals and not earlier.books),
         reason=state.objection
         or summary(ruling.verdict, results, unused, unnamed, earlier.repeats if earlier else None),
-        missing=state.tally.missing if state.tally else (),
-        warnings=tuple(result.rule_id for result in results if warns(result)),
+        missing=missing,
+        warnings=tuple(result.rule_id for result in told if warns(result)),
         results=results,
         unnamed=unnamed,
         booking=booking,

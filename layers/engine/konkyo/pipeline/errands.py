@@ -70,7 +70,8 @@ class Trip:
         from konkyo.sources.statements import statements_of
 
         rules = self._context.engine.rules.open(need(self._state.frozen).versions.rules)
-        return self._gather(statements_of(each.rule for each in rules.select(None, self._received.day).rules))
+        in_force, reader = rules.select(None, self._received.day).rules, self._state.request.reader
+        return self._gather(statements_of(each.rule for each in in_force if reader.may_read(each.rule.audience)))
 
     def _consulted(self) -> Consulted:
         context = self._context

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from datetime import date, timedelta
 from typing import NamedTuple
 
+from konkyo.contract.audiences import Reader
 from konkyo.contract.entries import Entry
 from konkyo.contract.impact import Proposal
 from konkyo.contract.knowledge import Upload
@@ -24,7 +25,7 @@ class Staged(NamedTuple):
 
 def stage(scratch: Engine, proposal: Proposal, editor: Caller, progress: Progress) -> dict[str, Staged]:
     """By the name under which a run pins each version."""
-    staged = {"rules": _rules(scratch, proposal.rules)} if proposal.rules else {}
+    staged = {"rules": _rules(scratch, proposal.rules, editor)} if proposal.rules else {}
     if proposal.knowledge:
         staged["knowledge"] = _knowledge(scratch, proposal.knowledge, editor, progress)
     return staged
@@ -37,8 +38,8 @@ def _knowledge(scratch: Engine, upload: Upload, editor: Caller, progress: Progre
     return Staged(edition.version if edition else "", scratch.library.stage(draft, progress), _turning_days(entries))
 
 
-def _rules(scratch: Engine, change: RuleChange) -> Staged:
-    current, proposed = scratch.register("rules").version(), scratch.rulebook.stage(change)
+def _rules(scratch: Engine, change: RuleChange, editor: Caller) -> Staged:
+    current, proposed = scratch.register("rules").version(), scratch.rulebook.of(Reader.of(editor)).stage(change)
     known = {(term.rule.id, term.revision) for term in scratch.rules.get(current, RuleSet).terms} if current else set()
     terms = scratch.rules.get(proposed, RuleSet).terms
     return Staged(current, proposed, _turning_days(t.rule for t in terms if (t.rule.id, t.revision) not in known))

@@ -1,12 +1,13 @@
 """Every revision of every rule, with who wrote and approved it. Nothing is ever taken out."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from datetime import date
 from typing import Literal
 
 from konkyo.base.model import Model, added
 from konkyo.base.timeline import Claim, day_after, day_before, spans
+from konkyo.contract.audiences import Audience, narrowed
 from konkyo.contract.rule_definition import Rule
 from konkyo.contract.rule_standing import Act, Standing
 from konkyo.contract.timeline import Period
@@ -69,14 +70,27 @@ def _terms(revisions: tuple[Revision, ...]) -> Iterator[Term]:
     """A revision that counts on no day is left out, unless nothing else shows that its scope has been used."""
     approved = [each for each in revisions if each.approved]
     scopes = [each.rule.scope for each in approved if each.days()]
-    for each in approved:
+    for each, audience in zip(approved, audiences_of(approved), strict=True):
         if not (days := each.days()):
             if each.rule.scope in scopes:
                 continue
             scopes.append(each.rule.scope)
-        rule = each.rule.model_copy(update={"examples": [], "notes": "", "tags": ()})
+        rule = each.rule.model_copy(update={"examples": [], "notes": "", "tags": (), "audience": audience})
         for first, last in days or [(date.max, date.min)]:
             yield Term(rule=rule, revision=each.number, first_day=first, last_day=last)
+
+
+def audiences_of(revisions: Sequence[Revision]) -> list[Audience]:
+    """Who may read each. An approved audience holds at once for earlier revisions, and a draft opens nothing."""
+    audiences: list[Audience] = []
+    latest: Audience = ()
+    for each in revisions:
+        if each.approved:
+            latest = each.rule.audience
+            audiences = [*(narrowed(earlier, latest) for earlier in audiences), latest]
+        else:
+            audiences.append(narrowed(each.rule.audience, latest))
+    return audiences
 
 
 def timeline(revisions: tuple[Revision, ...]) -> list[Period]:

@@ -1,10 +1,11 @@
 """Each rule's result in words and figures. A reason is in the language of its rule."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from konkyo.base.text import language_of
-from konkyo.contract.evaluating import RuleResult
+from konkyo.contract.audiences import Reader
+from konkyo.contract.evaluating import RuleResult, WithheldResult
 from konkyo.contract.rule_definition import BINDING, Status, VerdictName
 from konkyo.rules.compiled import Compiled
 from konkyo.rules.findings import NOT_APPLICABLE, Finding
@@ -17,6 +18,7 @@ from konkyo.rules.verdicts import VERDICTS
 ORDER: dict[VerdictName, int] = {"DENY": 0, "NEEDS_CONFIRMATION": 1, "ALLOW": 2, "NOT_APPLICABLE": 3}
 SETTLED = ("met", "excepted", "broken", "not_applicable")
 MAX_NAMED = 20
+WITHHELD = "the reason is shown only to this rule's audience"
 KNOWN = Unknown()
 
 
@@ -54,6 +56,13 @@ def results_of(scope: InScope, facts: Facts, findings: Findings) -> list[RuleRes
         if finding is not NOT_APPLICABLE
     ]
     return sorted(results, key=lambda result: (SEVERITIES[result.severity], ORDER[result.verdict]))
+
+
+def as_told(results: list[RuleResult], scope: InScope, reader: Reader) -> list[RuleResult | WithheldResult]:
+    """A rule binds everyone, and explains itself only to its audience."""
+    shut = {each.rule.id for each in scope.rules if not reader.may_read(each.rule.audience)}
+    withheld = [WithheldResult(rule_id=each.rule_id, verdict=each.verdict) for each in results if each.rule_id in shut]
+    return [*(each for each in results if each.rule_id not in shut), *sorted(withheld, key=lambda each: each.rule_id)]
 
 
 def result_of(compiled: Compiled, facts: Facts, finding: Finding, judgements: Judgements | None = None) -> RuleResult:
@@ -99,7 +108,7 @@ def warns(result: RuleResult) -> bool:
 
 def summary(
     verdict: VerdictName,
-    results: list[RuleResult],
+    results: Sequence[RuleResult | WithheldResult],
     unused_scope: tuple[str, ...],
     unnamed: Mapping[str, str],
     repeats: str | None,
@@ -113,9 +122,11 @@ def summary(
         remarks += [f"It repeats the claim of trace {repeats}."] * bool(repeats)
     if not (alike := [result for result in results if result.verdict == verdict]):
         return " ".join(remarks)
-    first = min(alike, key=lambda result: (result.status == "met_if_applicable", result.modality not in BINDING))
+    told = (result for result in alike if isinstance(result, RuleResult))
+    first = min(told, key=lambda each: (each.status == "met_if_applicable", each.modality not in BINDING), default=None)
+    reason = f"{first.rule_id}: {first.reason}" if first else f"{alike[0].rule_id}: {WITHHELD}"
     others = f" (and {len(alike) - 1:,} more)" * (len(alike) > 1)
-    return " ".join((*remarks, f"{first.rule_id}: {first.reason}{others}"))
+    return " ".join((*remarks, reason + others))
 
 
 def _reason(compiled: Compiled, facts: Facts, status: Status, doubts: Unknown, judgements: Judgements | None) -> str:

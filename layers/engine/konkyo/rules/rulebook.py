@@ -1,17 +1,20 @@
 """Changing the rules. Each change, a draft included, is an edition in the audit chain under its author's name."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
+from copy import copy
 from datetime import date
 from functools import lru_cache
 
 from konkyo.audit.register import Edition, Register
 from konkyo.base import clock
 from konkyo.base.errors import BadInput
+from konkyo.contract.audiences import AUDITOR, Audience, Reader
 from konkyo.contract.rule_definition import Rule
 from konkyo.contract.rule_standing import Act
 from konkyo.contract.rules import DraftId, NewDraft, RuleChange, RuleLoad, RulesChanged
 from konkyo.contract.timeline import Period
 from konkyo.ingest.tables import refuse_all
+from konkyo.rules.audiences import put_back, restricted, set_aside
 from konkyo.rules.compiled import Compiled
 from konkyo.rules.editing import Editing
 from konkyo.rules.examples import failures
@@ -27,6 +30,13 @@ class Rulebook:
         self._register = register
         self._knowledge = knowledge
         self._read: Callable[[str], Ledger] = lru_cache(2)(lambda notes: upgraded(versions.get(notes, Ledger)))
+        self._editor = AUDITOR
+
+    def of(self, editor: Reader) -> "Rulebook":
+        """One that changes only the rules which this editor may read."""
+        theirs = copy(self)
+        theirs._editor = editor
+        return theirs
 
     def ledger(self, edition: Edition | None = None) -> Ledger:
         edition = edition or self._register.current()
@@ -66,12 +76,23 @@ class Rulebook:
     def retire(self, rule_ids: Iterable[str], author: str, revision: int | None = None) -> RulesChanged:
         return self._change(author, lambda editing: editing.retire(rule_ids, revision))
 
+    def restrict(self, audiences: Mapping[str, Audience], author: str) -> None:
+        """Narrow these rules where they stand, as a restore must."""
+
+        def edit(editing: Editing) -> None:
+            for rule_id in audiences.keys() & editing.rules.keys():
+                editing.rules[rule_id] = restricted(editing.rules[rule_id], audiences[rule_id])
+                editing.changed["revised"].append(rule_id)
+
+        self._change(author, edit)
+
     def drop_demo(self) -> None:
         self._change("demo", Editing.empty_demo)
 
     def stage(self, change: RuleChange) -> str:
         """Store the version that a change would give, without publishing it. What it changes counts on past days."""
-        editing = Editing(self.ledger(), Act(by="", time=clock.now()), self._register.today(), 0, backdate=True)
+        before, act = self.ledger(), Act(by="", time=clock.now())
+        editing = Editing(set_aside(before, self._editor), act, self._register.today(), 0, backdate=True)
         loaded = read_rules(change.files, change.rules)
         if change.files:
             editing.leave_demo()
@@ -79,7 +100,7 @@ class Rulebook:
             editing.approve(rule_id, None)
         editing.load([(each.compiled.rule, each.file) for each in loaded])
         editing.retire(change.retire)
-        return self._versions.put(editing.ledger().rule_set())
+        return self._versions.put(put_back(before, editing.ledger(), self._editor).rule_set())
 
     def if_approved(self, revisions: tuple[Revision, ...], *, correction: bool) -> list[Period] | None:
         """The timeline that a rule's open draft would give."""
@@ -100,10 +121,13 @@ class Rulebook:
             knowledge = self._knowledge.current()
             before = self.ledger(edition) if edition else Ledger()
             editing = Editing(
-                before, Act(by=author, time=clock.now()), self._register.today(), knowledge.number if knowledge else 0
+                set_aside(before, self._editor),
+                Act(by=author, time=clock.now()),
+                self._register.today(),
+                knowledge.number if knowledge else 0,
             )
             edit(editing)
-            ledger, publishing = editing.ledger(), publish and bool(editing.changed)
+            ledger, publishing = put_back(before, editing.ledger(), self._editor), publish and bool(editing.changed)
             rule_set = ledger.rule_set()
             version = self._versions.put(rule_set) if publishing else address(rule_set)
             fields = {**editing.changed, "left": editing.left, "version": version, "published": publishing}

@@ -8,16 +8,20 @@ from pathlib import Path
 from pkgutil import iter_modules
 from typing import TYPE_CHECKING, Any
 
+from konkyo.audit.holds import waiting_purges
 from konkyo.contract.audiences import Reader
 from konkyo.contract.operation import LOCAL, Caller, Operation, Progress, Q, R, quietly
 from konkyo.knowledge.reach import ReadersShelf
 from konkyo.knowledge.versions import Access
 from konkyo.pipeline.engine import Engine
 from konkyo.pipeline.runner import Runner, Watcher
+from konkyo.rules.audiences import seen_by
 from konkyo.rules.ledger import Ledger
+from konkyo.rules.ruleset import RuleIndex
 
 if TYPE_CHECKING:
     from konkyo.knowledge.library import Library
+    from konkyo.rules.rulebook import Rulebook
 
 
 @dataclass(frozen=True)
@@ -49,7 +53,9 @@ class Call:
     @cached_property
     def shelf(self) -> ReadersShelf:
         """The documents that the caller may read."""
-        return ReadersShelf(self.engine.store.blobs, self.access, self.reader)
+        store = self.engine.store
+        withdrawn = {address for purge in waiting_purges(store.catalog) for address in purge.documents}
+        return ReadersShelf(store.blobs, self.access, self.reader, withdrawn)
 
     @property
     def library(self) -> "Library":
@@ -58,7 +64,32 @@ class Call:
 
     def ledger(self) -> Ledger:
         """The rules that the caller may read."""
-        return self.engine.rulebook.ledger()
+        return seen_by(self.engine.rulebook.ledger(), self.reader)
+
+    def rule_index(self) -> RuleIndex:
+        """The same, arranged for use."""
+        if (seen := self.ledger()) is self.engine.rulebook.ledger():
+            return self.engine.rules.open(self.engine.register("rules").version())
+        return RuleIndex(seen.rule_set())
+
+    @property
+    def rulebook(self) -> "Rulebook":
+        """The rules that the caller may change."""
+        return self.engine.rulebook.of(self.reader)
+
+    @cached_property
+    def hidden_rules(self) -> set[str]:
+        """The ids of those whose text in force, or whose every revision, is for others."""
+        seen, today = self.ledger().rules, self.engine.today()
+        return {
+            rule_id
+            for rule_id, revisions in self.engine.rulebook.ledger().rules.items()
+            if rule_id not in seen
+            or (
+                seen[rule_id] is not revisions
+                and any(each.is_live(today) for each in revisions if each not in seen[rule_id])
+            )
+        }
 
 
 Handler = Callable[[Call, Q], R]

@@ -1,9 +1,10 @@
 """Correcting verdicts, and what is learnt from that."""
 
+from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
 
-from konkyo.base.errors import BadInput, Gone
+from konkyo.base.errors import BadInput, Forbidden, Gone
 from konkyo.contract import corrections as contract
 from konkyo.contract.evaluating import Subject, Verdict
 from konkyo.contract.impact import Proposal
@@ -27,6 +28,9 @@ def correct(call: Call, given: contract.NewCorrection) -> contract.Correction:
     reply = Recording.find(store.log, given.trace_id, _only(call)).exchange().reply
     if not isinstance(reply, Verdict):
         raise BadInput(f"Trace {given.trace_id} holds no verdict to correct.")
+    at_fault = {given.rule_id} | {each.rule_id for each in reply.results if each.verdict == reply.verdict}
+    if call.caller.may("edit") and not call.hidden_rules.isdisjoint(at_fault):
+        raise Forbidden("This verdict rests on a rule that is for others. Only an editor in its audience overrides it.")
     return corrections.correct(store, call.engine.chain, given, reply, call.caller)
 
 
@@ -36,10 +40,12 @@ def list_corrections(call: Call, query: contract.CorrectionQuery) -> contract.Co
     if query.trace_id:
         Recording.find(store.log, query.trace_id, _only(call))
         every = corrections.of_trace(store, query.trace_id)
-        found = filter(lambda each: not query.before or each.correction_id < query.before, every)
-        page = list(islice(found, query.limit + 1))
+        found: Iterator[contract.Correction] = filter(
+            lambda each: not query.before or each.correction_id < query.before, every
+        )
     else:
-        page = list(islice(corrections.recent(store, _only(call), query.before), query.limit + 1))
+        found = corrections.recent(store, _only(call), query.before)
+    page = list(islice(_readable(call, found), query.limit + 1))
     more = len(page) > query.limit
     return contract.CorrectionPage(corrections=page[: query.limit], next=page[-2].correction_id if more else None)
 
@@ -49,10 +55,9 @@ def propose(call: Call, query: contract.ProposalQuery) -> contract.Proposals:
     from konkyo.replay.impact import assess
 
     engine, today = call.engine, call.engine.today()
-    edition = engine.register("rules").current()
-    revisions = (each for history in engine.rulebook.ledger(edition).rules.values() for each in history)
+    revisions = (each for history in call.ledger().rules.values() for each in history)
     in_force = {each.rule.id: each.rule for each in revisions if each.in_force(today)}
-    index = engine.rules.open(edition.version if edition else "")
+    index = call.rule_index()
     found = suggest(_overrides(call), index, in_force, today, query.at_least)
     proposals = []
     for each in sorted(found, key=lambda each: -len(each.trace_ids))[:MAX_PROPOSALS]:
@@ -79,7 +84,7 @@ def metrics(call: Call, query: MetricsQuery) -> Metrics:
 def _overrides(call: Call) -> list[Override]:
     newest: dict[str, contract.Correction] = {}
     for each in islice(corrections.recent(call.engine.store), CORRECTIONS_READ):
-        if each.overrides:
+        if each.overrides and call.hidden_rules.isdisjoint(each.rule_ids):
             newest.setdefault(each.trace_id, each)
     overrides = []
     for trace_id, each in newest.items():
@@ -88,6 +93,15 @@ def _overrides(call: Call) -> list[Override]:
             if isinstance(given, Subject) and each.verdict != each.original:
                 overrides.append(Override(trace_id, given, each.verdict, each.rule_ids))
     return overrides
+
+
+def _readable(call: Call, found: Iterator[contract.Correction]) -> Iterator[contract.Correction]:
+    """A reason may quote its rule. So of corrections to a rule for others, only an override's verdict is told."""
+    for each in found:
+        if each.by == call.caller.name or call.hidden_rules.isdisjoint(each.rule_ids):
+            yield each
+        elif each.overrides:
+            yield each.model_copy(update={"reason": ""})
 
 
 def _only(call: Call) -> str | None:

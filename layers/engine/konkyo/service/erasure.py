@@ -7,14 +7,14 @@ from typing import TYPE_CHECKING
 
 from pydantic_core import from_json, to_json
 
-from konkyo.audit import restore, retention, sealing, tallies
+from konkyo.audit import holds, restore, retention, sealing, tallies
 from konkyo.audit.chain import Event
 from konkyo.audit.checks import Unproven, open_parts
-from konkyo.audit.erasure import ERASABLE, Eraser, forget_callers, holds_text
+from konkyo.audit.erasure import ERASABLE, Eraser, forget_callers, hold_on, holds_text
 from konkyo.audit.order import after_seal, seal_before
 from konkyo.audit.tree import Tree
 from konkyo.base import clock
-from konkyo.base.errors import KonkyoError, NotFound
+from konkyo.base.errors import Conflict, KonkyoError, NotFound
 from konkyo.contract.audit import RESTORED, Epoch
 from konkyo.contract.calibration import CALIBRATE
 from konkyo.contract.erasure import (
@@ -27,6 +27,7 @@ from konkyo.contract.erasure import (
     PurgeOrder,
     Retention,
 )
+from konkyo.contract.holds import RELEASE_HOLD, HeldPurge, Safeguard
 from konkyo.contract.intents import TRANSLATION
 from konkyo.contract.knowledge import ADD_KNOWLEDGE, RETIRE_KNOWLEDGE
 from konkyo.contract.operation import Nothing
@@ -46,23 +47,27 @@ IN_FLIGHT = timedelta(minutes=5)
 TEXT_FREE = {
     operation.name
     for operation in (ADD_KNOWLEDGE, RETIRE_KNOWLEDGE, LOAD_RULES, CALIBRATE, CLOSE_REVIEW, ERASE, PURGE, RESTORED)
-}
+} | {RELEASE_HOLD.name}
 """Their results quote nothing, and whoever made the change must still hear that it was made."""
 
 
 @handles(ERASE)
 def erase(call: Call, order: EraseOrder) -> Erased:
     store = call.engine.store
-    found = list(map(store.log.find, order.trace_ids))
+    found, in_force = list(map(store.log.find, order.trace_ids)), holds.Holds(store)
     for trace_id, stored in zip(order.trace_ids, found, strict=True):
         if stored is None or stored.record.type not in ERASABLE:
             raise NotFound(f"There is no trace {trace_id}. Nothing was erased.")
+        if hold := hold_on(store, in_force, trace_id):
+            raise Conflict(f"Trace {trace_id} is under the legal hold {hold.name}. Nothing was erased.")
     targets = store.log.recent(ERASABLE, order.caller) if order.caller else filter(None, found)
     if order.dry_run:
-        return Erased(records=sum(map(holds_text, targets)))
-    count = Eraser(store, call.engine.chain, call.caller.name, "request").erase(_with_translations(store, targets))
+        held = [bool(hold_on(store, in_force, each.record.id)) for each in filter(holds_text, targets)]
+        return Erased(records=held.count(False), held=held.count(True))
+    eraser = Eraser(store, call.engine.chain, call.caller.name, "request")
+    count = eraser.erase(_with_translations(store, targets))
     _conclude(store)
-    return Erased(records=count)
+    return Erased(records=count, held=eraser.held)
 
 
 @handles(PURGE)
@@ -71,12 +76,30 @@ def purge(call: Call, order: PurgeOrder) -> Erased:
     plan = purger.plan(lambda name, _: name == order.name)
     if not plan.entries:
         raise NotFound(f"No version of the knowledge has held a file named {order.name}.")
+    store = call.engine.store
+    waits_for = _hold_on_purge(store, purger, plan)
     if order.dry_run:
-        touched = _ever_touched(call.engine.store, purger, plan)
-        return Erased(records=sum(1 for _ in touched), revisions=len(plan.entries))
-    count = _purge(call, set(plan.entries))
-    _conclude(call.engine.store)
-    return Erased(records=count, revisions=len(plan.entries))
+        count = sum(1 for _ in _ever_touched(store, purger, plan))
+    elif waits_for:
+        _postpone(call, HeldPurge(id=clock.new_id(), documents=sorted(plan.entries)))
+        count = 0
+    else:
+        count = _purge(call, set(plan.entries))
+    if not order.dry_run:
+        _conclude(store)
+    return Erased(records=count, revisions=len(plan.entries), waits_for=waits_for)
+
+
+def resume_purges(call: Call) -> tuple[int, int]:
+    """Carry out those that nothing holds any longer. Gives how many, and how many records they erased."""
+    store, purger, counts = call.engine.store, _purger(call.engine), []
+    for waiting in holds.waiting_purges(store.catalog):
+        if not _hold_on_purge(store, purger, _plan(purger, set(waiting.documents))):
+            counts.append(_purge(call, set(waiting.documents)))
+            holds.save(store.catalog, call.engine.chain, call.caller.name, waiting.model_copy(update={"done": True}))
+    if counts:
+        _conclude(store)
+    return len(counts), sum(counts)
 
 
 @handles(RESTORED)
@@ -86,9 +109,10 @@ def restored(call: Call, _: Nothing) -> Epoch:
     known = Tree(store).gaps
     loss = restore.loss(store)
     # Erased again before the epoch is signed, so that running this again after a crash finds the same loss.
-    count = sum(Eraser(store, chain, call.caller.name, each.ground).erase(each.ids) for each in loss.erasures)
+    _safeguard_again(call, loss.safeguards)
+    count = sum(Eraser(store, chain, call.caller.name, e.ground, again=True).erase(e.ids) for e in loss.erasures)
     if documents := {address for each in loss.erasures for address in each.documents}:
-        count += _purge(call, documents)
+        count += _purge(call, documents, again=True)
     if loss.erasures:
         forget_callers(store)
     if loss.kept:
@@ -132,22 +156,53 @@ def finish_purges(engine: Engine) -> int:
             if any(each.number > plan.edition and each.version in plan.versions for each in register.history()):
                 # The file has been loaded again, so only when a request began tells whether it was in flight.
                 touched = (stored for stored in touched if stored.record.id < name)
-            count += Eraser(store, engine.chain, retention.AUTHOR, "purge").erase(_with_translations(store, touched))
-            if abs(now - plan.time) > IN_FLIGHT:
+            eraser = Eraser(store, engine.chain, retention.AUTHOR, "purge")
+            count += eraser.erase(_with_translations(store, touched))
+            if abs(now - plan.time) > IN_FLIGHT and not eraser.held:
                 store.blobs.delete(f"{PURGES}/{name}")
     return count
 
 
-def _purge(call: Call, documents: set[str]) -> int:
+def _safeguard_again(call: Call, forgotten: list[Safeguard]) -> None:
+    for each in forgotten:
+        if each.purge and not each.purge.done:
+            _postpone(call, each.purge)
+        elif state := each.hold or each.purge:
+            holds.save(call.engine.store.catalog, call.engine.chain, call.caller.name, state)
+
+
+def _hold_on_purge(store: Store, purger: "Purger", plan: "Purge") -> str | None:
+    """A hold on everyone keeps every document. One on a caller keeps those that their held traces rest on."""
+    in_force = holds.Holds(store)
+    touched = _ever_touched(store, purger, plan) if in_force.in_force else ()
+    general = (hold for hold in in_force.in_force if hold.caller is None)
+    particular = filter(None, (hold_on(store, in_force, stored.record.id) for stored in touched))
+    return hold.name if (hold := next(general, None) or next(particular, None)) else None
+
+
+def _postpone(call: Call, purge: HeldPurge) -> None:
+    _purger(call.engine).withdraw(purge.documents, call.caller.name, call.progress)
+    holds.save(call.engine.store.catalog, call.engine.chain, call.caller.name, purge)
+
+
+def _plan(purger: "Purger", documents: set[str]) -> "Purge":
+    return purger.plan(lambda _, held: held.address in documents)
+
+
+def _purge(call: Call, documents: set[str], *, again: bool = False) -> int:
     """The documents go last: until then, a purge that was interrupted can simply be run again."""
     store, purger = call.engine.store, _purger(call.engine)
-    eraser = Eraser(store, call.engine.chain, call.caller.name, "purge")
+    eraser = Eraser(store, call.engine.chain, call.caller.name, "purge", again=again)
     purger.withdraw(documents, call.caller.name, call.progress)
-    plan = purger.plan(lambda _, held: held.address in documents)
+    plan = _plan(purger, documents)
     store.blobs.put(f"{PURGES}/{clock.new_id()}", plan.to_keep(Tree(store).last).model_dump_json().encode())
     eraser.record(documents=sorted(documents))
     count = eraser.erase(_with_translations(store, _ever_touched(store, purger, plan)))
-    purger.destroy(plan)
+    if eraser.held:
+        # A hold was placed just now.
+        _postpone(call, HeldPurge(id=clock.new_id(), documents=sorted(documents)))
+    else:
+        purger.destroy(plan)
     return count + finish_purges(call.engine)
 
 

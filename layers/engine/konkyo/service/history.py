@@ -7,6 +7,7 @@ from typing import Literal
 from konkyo.audit.checks import open_parts
 from konkyo.audit.register import Edition
 from konkyo.base.errors import Forbidden, NotFound
+from konkyo.contract.entries import owner_of
 from konkyo.contract.history import (
     DIFF_KNOWLEDGE,
     KNOWLEDGE_HISTORY,
@@ -92,7 +93,6 @@ def diff(call: Call, query: DiffQuery) -> Diff:
 @handles(SHOW_SOURCE)
 def source(call: Call, query: SourceQuery) -> Source:
     from konkyo.ingest.passages import split
-    from konkyo.knowledge.ids import owner_of
 
     if query.version and len(query.version) < 64 and not (call.caller.may("edit") or call.caller.may("audit")):
         raise Forbidden("Going through earlier versions needs the role edit or audit. Give the one that a reply pins.")

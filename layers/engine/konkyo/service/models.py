@@ -85,8 +85,8 @@ def compose_rule(call: Call, given: contract.PlainRule) -> contract.ComposedRule
     from konkyo.rules import drafting
 
     drafting.check_plain(given.rule)
-    engine, today = call.engine, call.engine.today()
-    in_force = engine.rules.open(engine.register("rules").version()).select(None, today).rules
+    today = call.engine.today()
+    in_force = call.rule_index().select(None, today).rules
     llm = _llm(call, "drafting", given)
     drafted = drafting.draft(llm, given.rule, {name for rule in in_force for name in rule.facts}, today)
     record_id, last = _record(call, "drafting", given, drafted), drafted.attempts[-1]
@@ -94,8 +94,8 @@ def compose_rule(call: Call, given: contract.PlainRule) -> contract.ComposedRule
         raise _error(last.model, last.fault, record_id)
     if drafted.rule is None:
         raise BadInput("\n".join((f"No draft of {given.rule.id} was saved.", *last.problems)), trace_id=record_id)
-    engine.rulebook.draft(NewDraft(rule=drafted.rule, comment=f"Drafted by {last.model}."), call.caller.name)
-    revisions = engine.rulebook.ledger().rules[drafted.rule.id]
+    call.rulebook.draft(NewDraft(rule=drafted.rule, comment=f"Drafted by {last.model}."), call.caller.name)
+    revisions = call.ledger().rules[drafted.rule.id]
     return contract.ComposedRule(
         rule=drafted.rule,
         revision=max(each.number for each in revisions if each.rule == drafted.rule),

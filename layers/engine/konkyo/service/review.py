@@ -1,29 +1,40 @@
-"""Marks, the review queue and the overview. As everywhere, reading another caller's text needs the role audit."""
+"""Marks, the review queue and the overview. Without the role audit, a reviewer is not told who asked."""
 
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from itertools import islice
+from datetime import timedelta
+from functools import reduce
+from itertools import islice, takewhile
 
 from konkyo.audit.tallies import days_between
+from konkyo.base import clock
 from konkyo.base.errors import Gone
 from konkyo.contract import review as contract
+from konkyo.contract.audiences import Reader, narrowed
 from konkyo.contract.marks import LIST_MARKS, MARK_ANSWER, Mark, Marks, NewMark
 from konkyo.contract.metrics import Span
+from konkyo.contract.operation import Nothing
 from konkyo.contract.overview import OVERVIEW, Overview
 from konkyo.contract.traces import TraceId
 from konkyo.feedback import marks
+from konkyo.feedback.queue import MAX_EXAMINED, answered_since, close, queue
+from konkyo.feedback.reading import readable
 from konkyo.pipeline.recording import Recording
 from konkyo.service.core import Call, handles
+from konkyo.service.reviewers import Reviewer
 
 MARKS_LISTED = 50
+TOLD_FOR = timedelta(days=30)
 
 
 @handles(MARK_ANSWER)
 def mark(call: Call, given: NewMark) -> Mark:
     engine = call.engine
-    only = call.sees_only if call.caller.may("edit") else call.caller.name
-    reply = Recording.find(engine.store.log, given.trace_id, only).exchange().reply
-    return marks.mark(engine.store, engine.chain, given, reply, call.caller)
+    if call.caller.may("edit"):
+        recording = Reviewer(call).find(given.trace_id)
+    else:
+        recording = Recording.find(engine.store.log, given.trace_id, call.caller.name)
+    return marks.mark(engine.store, engine.chain, given, recording.exchange().reply, call.caller)
 
 
 @handles(LIST_MARKS)
@@ -34,18 +45,14 @@ def list_marks(call: Call, wanted: TraceId) -> Marks:
 
 @handles(contract.REVIEW_QUEUE)
 def list_queue(call: Call, query: contract.QueueQuery) -> contract.Queue:
-    from konkyo.feedback.queue import queue
-
     engine, days = call.engine, days_between(query.since, None, call.engine.today())
     glossary = engine.policies.get(engine.register("policy").version()).glossary
-    return queue(engine.store, days, query.grouped, call.sees_only, glossary)
+    return queue(engine.store, days, query.grouped, Reviewer(call), glossary)
 
 
 @handles(contract.CLOSE_REVIEW)
 def close_items(call: Call, closing: contract.Closing) -> contract.Closed:
-    from konkyo.feedback.queue import close
-
-    trace_ids = [each.record.id for each in _recordings(call, closing.trace_ids)]
+    trace_ids = [each.record.id for each in _recordings(Reviewer(call), closing.trace_ids)]
     return contract.Closed(closed=close(call.engine.chain, call.caller.name, trace_ids))
 
 
@@ -53,7 +60,40 @@ def close_items(call: Call, closing: contract.Closing) -> contract.Closed:
 def answer(call: Call, given: contract.OwnersAnswer) -> contract.Answered:
     from konkyo.feedback.answers import publish
 
-    return publish(call.engine, given, _recordings(call, given.trace_ids), call.caller.name, call.progress)
+    reviewer = Reviewer(call)
+    traces = list(_recordings(reviewer, given.trace_ids))
+    audiences = [nearest.audience for nearest in map(reviewer.nearest, traces) if nearest]
+    if given.audience is None and any(audiences):
+        given = given.model_copy(update={"audience": reduce(narrowed, audiences)})
+    return publish(call.engine, given, traces, call.caller, call.progress)
+
+
+@handles(contract.MY_ANSWERED)
+def answered(call: Call, _: Nothing) -> contract.LateAnswers:
+    store, version = call.engine.store, call.engine.register("knowledge").version()
+    settled = answered_since(store, clock.stamp(clock.now() - TOLD_FOR))
+    if not settled:
+        return contract.LateAnswers(answers=[])
+    oldest, documents = min(settled), call.shelf.manifest(version).documents
+    own = takewhile(lambda each: each.record.id >= oldest, store.log.recent(["answer"], call.caller.name))
+    answers = []
+    for recording in readable(each for each in islice(own, MAX_EXAMINED) if each.record.id in settled):
+        entry_id, time = settled[recording.record.id]
+        held, person = documents.get(f"answers/{entry_id}.json"), recording.on_behalf_of
+        reader = call.reader.limited_to(Reader(groups=person.groups)) if person else call.reader
+        answers += [
+            contract.LateAnswer(
+                trace_id=recording.record.id,
+                on_behalf_of=person.id if person else None,
+                question=recording.gist().input.text,
+                answer=entry.content,
+                source_uri=entry.source_uri,
+                time=time,
+            )
+            for entry in (call.shelf.document(held).entries if held else ())
+            if entry.id == entry_id and reader.may_read(entry.audience)
+        ]
+    return contract.LateAnswers(answers=sorted(answers, key=lambda each: each.time, reverse=True))
 
 
 @handles(OVERVIEW)
@@ -64,8 +104,8 @@ def show_overview(call: Call, span: Span) -> Overview:
     return overview(call.engine.store, days, span.period, call.progress)
 
 
-def _recordings(call: Call, trace_ids: Iterable[str]) -> Iterator[Recording]:
+def _recordings(reviewer: Reviewer, trace_ids: Iterable[str]) -> Iterator[Recording]:
     """A trace that was erased meanwhile has left the queue by itself."""
     for trace_id in dict.fromkeys(trace_ids):
         with suppress(Gone):
-            yield Recording.find(call.engine.store.log, trace_id, call.sees_only)
+            yield reviewer.find(trace_id)

@@ -14,32 +14,32 @@ from konkyo.service.knowledge import page
 
 @handles(contract.LOAD_RULES)
 def load(call: Call, given: contract.RuleLoad) -> contract.RulesChanged:
-    return call.engine.rulebook.load(given, call.caller.name)
+    return call.rulebook.load(given, call.caller.name)
 
 
 @handles(contract.DRAFT_RULE)
 def draft(call: Call, given: contract.NewDraft) -> contract.RulesChanged:
-    return call.engine.rulebook.draft(given, call.caller.name)
+    return call.rulebook.draft(given, call.caller.name)
 
 
 @handles(contract.APPROVE_RULE)
 def approve(call: Call, wanted: contract.DraftId) -> contract.RulesChanged:
-    return call.engine.rulebook.approve(wanted, call.caller.name)
+    return call.rulebook.approve(wanted, call.caller.name)
 
 
 @handles(contract.REJECT_RULE)
 def reject(call: Call, wanted: contract.DraftId) -> contract.RulesChanged:
-    return call.engine.rulebook.reject(wanted, call.caller.name)
+    return call.rulebook.reject(wanted, call.caller.name)
 
 
 @handles(contract.RETIRE_RULES)
 def retire(call: Call, wanted: contract.RuleIds) -> contract.RulesChanged:
-    return call.engine.rulebook.retire(wanted.rule_ids, call.caller.name, wanted.revision)
+    return call.rulebook.retire(wanted.rule_ids, call.caller.name, wanted.revision)
 
 
 @handles(contract.SEARCH_RULES)
 def find(call: Call, query: contract.RuleQuery) -> contract.RulePage:
-    ledger = call.engine.rulebook.ledger()
+    ledger = call.ledger()
     found = list(search(ledger, query, call.engine.today(), drafts=_sees_drafts(call)))
     shown, _ = page(found[query.start : query.start + query.limit])
     end = query.start + len(shown)
@@ -48,10 +48,10 @@ def find(call: Call, query: contract.RuleQuery) -> contract.RulePage:
 
 @handles(contract.RULE_HISTORY)
 def history(call: Call, wanted: contract.RuleName) -> contract.RuleHistory:
-    revisions = call.engine.rulebook.ledger().rules.get(wanted.rule_id, ())
+    revisions = call.ledger().rules.get(wanted.rule_id, ())
     if not (seen := [each for each in reversed(revisions) if each.approved or _sees_drafts(call)]):
         raise NotFound(f"There is no rule {wanted.rule_id}.")
-    today, shown, if_approved = call.engine.today(), tuple(reversed(seen)), call.engine.rulebook.if_approved
+    today, shown, if_approved = call.engine.today(), tuple(reversed(seen)), call.rulebook.if_approved
     return contract.RuleHistory(
         revisions=[listed(each, today) for each in seen],
         today=today,
@@ -63,7 +63,7 @@ def history(call: Call, wanted: contract.RuleName) -> contract.RuleHistory:
 
 @handles(contract.LIST_FACTS)
 def facts(call: Call, query: contract.FactQuery) -> contract.FactList:
-    index = call.engine.rules.open(call.engine.register("rules").version())
+    index = call.rule_index()
     scope = dict([scope_pair(query.scope)]) if query.scope else None
     found = index.select(scope, None if query.ever else call.engine.today())
     return contract.FactList(facts=dict(sorted(kinds_of_facts(found.rules, found.declarations).items())))
@@ -94,7 +94,7 @@ def test(call: Call, given: contract.GivenRules) -> contract.TestReport:
 def lint(call: Call, given: contract.GivenRules) -> contract.LintReport:
     from konkyo.rules.clauses import Clauses
 
-    rules, clauses = _under_check(call, given), Clauses(call.engine.shelf, call.engine.register("knowledge"))
+    rules, clauses = _under_check(call, given), Clauses(call.shelf, call.engine.register("knowledge"))
     findings = [found for each, since in rules for found in (*check_bands(each), *clauses.check(each.rule, since))]
     return contract.LintReport(rules=len(rules), findings=findings)
 
@@ -106,7 +106,7 @@ def _under_check(call: Call, given: contract.GivenRules) -> list[tuple[Compiled,
     if given.files or given.rules:
         return [(each.compiled, None) for each in read_rules(given.files, given.rules)]
     today = call.engine.today()
-    stored = (each for revisions in call.engine.rulebook.ledger().rules.values() for each in revisions)
+    stored = (each for revisions in call.ledger().rules.values() for each in revisions)
     return [
         (Compiled(each.rule, each.number), each.knowledge_edition if each.approved else None)
         for each in stored

@@ -22,6 +22,7 @@ from konkyo.contract.traces import (
 from konkyo.pipeline.recording import Recording
 from konkyo.pipeline.table import BY_ID
 from konkyo.service.core import Call, handles
+from konkyo.service.former_readers import may_see_working
 from konkyo.storage.protocols import Stored
 
 MAX_EXAMINED = 1000
@@ -52,11 +53,12 @@ def list_traces(call: Call, query: TraceQuery) -> TracePage:
 @handles(GET_TRACE)
 def get_trace(call: Call, wanted: TraceId) -> Trace:
     recording = Recording.find(call.engine.store.log, wanted.trace_id, call.sees_only)
-    working = recording.working()
+    working, shown = recording.working(), may_see_working(call, recording)
+    outputs = working.outputs if shown else {}
     stages = [
         TracedStep(
             **dict(step),
-            output={field: working.outputs[field] for field in BY_ID[step.stage].writes if field in working.outputs},
+            output={field: outputs[field] for field in BY_ID[step.stage].writes if field in outputs},
         )
         for step in working.steps
     ]
@@ -67,7 +69,8 @@ def get_trace(call: Call, wanted: TraceId) -> Trace:
         on_behalf_of=recording.on_behalf_of,
         record=ChainPlace.of(recording.record),
         stages=stages,
-        observations=recording.observations(),
+        observations=recording.observations() if shown else {},
+        withheld=not shown,
     )
 
 

@@ -9,10 +9,12 @@ from typing import Annotated
 import typer
 
 from konkyo.base.errors import BadInput
+from konkyo.cli import holds
 from konkyo.cli.output import progress_bar, say, say_json, warn
 from konkyo.cli.target import AsJson, Target, targeted
 
 app = typer.Typer(name="audit", help="Verify, prove and erase what the audit log holds.", no_args_is_help=True)
+app.add_typer(holds.app)
 
 DAYS = ["%Y-%m-%d", "%Y/%m/%d"]
 Csv = Annotated[Path | None, typer.Option(metavar="FILE", help="Also write an export's traces for a spreadsheet.")]
@@ -167,7 +169,11 @@ def erase(
         if caller and not yes:
             found = konkyo.call(ERASE, order.model_copy(update={"dry_run": True}))
             _confirm(f"This erases {found.records:,} traces of {caller} for good.")
-        say(f"Erased the text of {konkyo.call(ERASE, order).records:,} records.")
+        done = konkyo.call(ERASE, order)
+    say(f"Erased the text of {done.records:,} records.")
+    if done.held:
+        warn(f"A legal hold keeps {done.held:,} more. Erase them once it is released.")
+        raise typer.Exit(1)
 
 
 @app.command()
@@ -189,7 +195,9 @@ def purge(
             )
         with progress_bar() as progress:
             done = konkyo.call(PURGE, order, progress=progress)
-    say(f"Purged {done.revisions:,} revisions of {name}, and erased the text of {done.records:,} records.")
+    if done.waits_for:
+        return say(f"Withdrew {name}. The legal hold {done.waits_for} keeps it, and it will be erased on release.")
+    return say(f"Purged {done.revisions:,} revisions of {name}, and erased the text of {done.records:,} records.")
 
 
 @app.command()

@@ -65,11 +65,16 @@ def evaluate(
 
 
 def _explain(verdict: "Verdict") -> None:
+    from konkyo.contract.evaluating import RuleResult
+
     say(verdict.verdict + "  (advisory)" * verdict.advisory + "  (may proceed: outage)" * verdict.error_allowed + "\n")
     if verdict.verdict == "NOT_APPLICABLE" or not verdict.results:
         say(verdict.reason)
     for result in verdict.results:
-        say(f"{result.rule_id}  {result.modality} {result.status}  {result.reason}")
+        told = (
+            f"{result.modality} {result.status}  {result.reason}" if isinstance(result, RuleResult) else result.verdict
+        )
+        say(f"{result.rule_id}  {told}")
     say(f"\nMissing: {', '.join(verdict.missing)}" if verdict.missing else "")
     say(f"Trace: {verdict.trace_id}")
 

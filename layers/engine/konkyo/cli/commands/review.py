@@ -42,7 +42,7 @@ def list_queue(
     elif not queue.withheld:
         say("Nothing is waiting.")
     if queue.withheld:
-        say(f"Other callers have {queue.withheld:,} waiting. Reading those needs the role audit.")
+        say(f"Other owners have {queue.withheld:,} waiting.")
     more = queue.more_groups or queue.more_questions or queue.more_reports or queue.more_cases
     return say("More are waiting, and are listed as these are closed.") if more else None
 
@@ -72,13 +72,14 @@ def answer(
     text: Annotated[str, typer.Argument(metavar="ANSWER")],
     also: Annotated[list[str] | None, typer.Option(help="Another wording of the question.")] = None,
     trace: Annotated[list[str] | None, typer.Option(metavar="TRACE_ID", help="Close it if this answers it.")] = None,
+    audience: Annotated[list[str] | None, typer.Option(metavar="GROUP", help="Who may read it.")] = None,
     as_json: AsJson = False,
 ) -> None:
     """Publish a question and its answer as knowledge, under your name."""
     from konkyo.contract.review import ANSWER_QUESTION
 
     given = ANSWER_QUESTION.parse(
-        {"question": question, "answer": text, "rewordings": also or [], "trace_ids": trace or []}
+        {"question": question, "answer": text, "rewordings": also or [], "trace_ids": trace or [], "audience": audience}
     )
     with target.connect(amend=True, prepare=True) as konkyo, progress_bar() as progress:
         done = konkyo.call(ANSWER_QUESTION, given, progress=progress)
@@ -98,3 +99,17 @@ def close(target: Target, trace_ids: Annotated[list[str], typer.Argument(metavar
     closing = CLOSE_REVIEW.parse({"trace_ids": trace_ids})
     with target.connect() as konkyo:
         say(f"Closed: {konkyo.call(CLOSE_REVIEW, closing).closed:,}.")
+
+
+@app.command()
+@targeted
+def answered(target: Target, as_json: AsJson = False) -> None:
+    """List your own deferred questions that an owner has since answered."""
+    from konkyo.contract.operation import Nothing
+    from konkyo.contract.review import MY_ANSWERED
+
+    with target.connect() as konkyo:
+        found = konkyo.call(MY_ANSWERED, Nothing())
+    if as_json:
+        return say_json(found)
+    return say("\n\n".join(f"{each.question}\n{each.answer}\n({each.source_uri})" for each in found.answers) or "None.")

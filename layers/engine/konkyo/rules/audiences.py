@@ -1,0 +1,61 @@
+"""Which revisions of the rules a reader may see and change. Every rule binds everyone all the same."""
+
+from konkyo.base.errors import Forbidden
+from konkyo.contract.audiences import Audience, Reader, narrowed
+from konkyo.contract.holds import Restriction
+from konkyo.rules.ledger import Ledger, Revision, audiences_of
+
+
+def seen_by(ledger: Ledger, reader: Reader) -> Ledger:
+    """The ledger itself, if the reader may read all of it."""
+    shut = _shut(ledger, reader)
+    seen = {rule_id: _readable(revisions, reader) for rule_id, revisions in shut.items()}
+    rules = {rule_id: revisions for rule_id, revisions in (ledger.rules | seen).items() if revisions}
+    return ledger.model_copy(update={"rules": rules}) if shut else ledger
+
+
+def set_aside(ledger: Ledger, reader: Reader) -> Ledger:
+    """Without the rules that this editor may not change, as they may not read every revision."""
+    shut = _shut(ledger, reader)
+    return ledger.model_copy(update={"rules": {key: each for key, each in ledger.rules.items() if key not in shut}})
+
+
+def put_back(before: Ledger, edited: Ledger, reader: Reader) -> Ledger:
+    """The edited ledger, with the rules that were set aside."""
+    shut = _shut(before, reader)
+    if taken := sorted(shut.keys() & edited.rules.keys()):
+        raise Forbidden(f"The id {', '.join(taken)} belongs to a rule that is for others.")
+    if beyond := sorted(_shut(edited, reader)):
+        raise Forbidden(f"{', '.join(beyond)} would have an audience that you are not in.")
+    return edited.model_copy(update={"rules": shut | edited.rules})
+
+
+def new_restrictions(before: Ledger, after: Ledger) -> list[Restriction]:
+    changed = ((rule_id, _latest(revisions)) for rule_id, revisions in after.rules.items())
+    return [
+        Restriction(kind="rule", name=rule_id, audience=audience)
+        for rule_id, audience in changed
+        if audience and audience != _latest(before.rules.get(rule_id, ()))
+    ]
+
+
+def restricted(revisions: tuple[Revision, ...], audience: Audience) -> tuple[Revision, ...]:
+    rules = (each.rule.model_copy(update={"audience": narrowed(each.rule.audience, audience)}) for each in revisions)
+    return tuple(each.model_copy(update={"rule": rule}) for each, rule in zip(revisions, rules, strict=True))
+
+
+def _latest(revisions: tuple[Revision, ...]) -> Audience:
+    return next((each.rule.audience for each in reversed(revisions) if each.approved), ())
+
+
+def _readable(revisions: tuple[Revision, ...], reader: Reader) -> tuple[Revision, ...]:
+    allowed = reader.may_read_each(audiences_of(revisions))
+    return tuple(each for each, may in zip(revisions, allowed, strict=True) if may)
+
+
+def _shut(ledger: Ledger, reader: Reader) -> dict[str, tuple[Revision, ...]]:
+    return {
+        rule_id: revisions
+        for rule_id, revisions in ledger.rules.items()
+        if any(each.rule.audience for each in revisions) and not reader.may_read_all(audiences_of(revisions))
+    }
