@@ -55,10 +55,10 @@ def test_a_batch_accounts_for_every_row_in_a_safe_sheet(served, tmp_path):
         "hr,overtime,52,\nhr,overtime\nfinance,,,\n"
     )
     run = konkyo("evaluate", batch, "--csv", "--url", served.base_url)
-    rows = list(csv.reader(run.stdout.splitlines()))[1:]
+    rows = [(row["row"], row["verdict"], row["reason"]) for row in csv.DictReader(run.stdout.splitlines())]
     confirm = "NEEDS_CONFIRMATION"
-    assert [row[:2] for row in rows] == [["2", "ALLOW"], ["3", "DENY"], ["5", confirm], ["6", "ERROR"], ["7", confirm]]
-    assert (rows[-1][4][:5], run.returncode, run.stderr[:6]) == ("'=SUM", 2, "5 rows")
+    assert [row[:2] for row in rows] == [("2", "ALLOW"), ("3", "DENY"), ("5", confirm), ("6", "ERROR"), ("7", confirm)]
+    assert (rows[-1][2][:5], run.returncode, run.stderr[:6]) == ("'=SUM", 2, "5 rows")
 
 
 def test_rules_are_loaded_used_and_retired_from_the_command_line(tmp_path):
@@ -72,6 +72,14 @@ def test_rules_are_loaded_used_and_retired_from_the_command_line(tmp_path):
     assert (json.loads(run.stdout)["verdict"], run.returncode) == ("ALLOW", 0)
     assert konkyo("rules", "retire", "R-042", *store).returncode == 0
     assert "retired" in konkyo("rules", "list", "--status", "any", *store).stdout
+
+
+def test_a_result_is_written_to_a_new_workbook_and_never_over_a_file(served, tmp_path):
+    batch, result = tmp_path / "batch.csv", tmp_path / "result.xlsx"
+    batch.write_text("domain,event_type,hours,as_of\nhr,overtime,45,2026-01-05\n")
+    runs = [konkyo("evaluate", batch, "--output", result, "--url", served.base_url) for _ in range(2)]
+    assert ([run.returncode for run in runs], runs[0].stderr.strip()) == ([0, 2], "1 row, 1 ALLOW (advisory).")
+    assert result.read_bytes().startswith(b"PK")
 
 
 def test_a_total_is_listed_and_denies_nothing(served, tmp_path):

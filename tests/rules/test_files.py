@@ -17,7 +17,7 @@ def rules_in(text, name="rules.yaml"):
 
 
 def rows(text):
-    found = table_subjects("b.csv", text.encode(), KINDS, {"kind": "row"})
+    found = table_subjects("b.csv", text.encode(), KINDS, {"kind": "row"}).items
     return {item.row: getattr(item.subject, "message", None) or item.subject for item in found}
 
 
@@ -95,7 +95,9 @@ def test_every_json_line_is_accounted_for():
 
 
 def kinds_of_rows(text):
-    return [type(item.subject).__name__ for item in table_subjects("b.csv", text.encode(), KINDS, {"kind": "row"})]
+    return [
+        type(item.subject).__name__ for item in table_subjects("b.csv", text.encode(), KINDS, {"kind": "row"}).items
+    ]
 
 
 @pytest.mark.parametrize(
@@ -154,5 +156,5 @@ def test_a_running_number_beside_the_rules_is_ignored():
 
 @pytest.mark.parametrize(("cell", "read"), [("10:30 PM", "22:30"), ("12:05 am", "0:05"), ("45:30", "45:30")])
 def test_a_time_of_day_is_read_on_either_clock(cell, read):
-    [item] = table_subjects("a.csv", f"who,left\nann,{cell}\n".encode(), {"left": "duration"}, {"kind": "ride"})
+    [item] = table_subjects("a.csv", f"who,left\nann,{cell}\n".encode(), {"left": "duration"}, {"kind": "ride"}).items
     assert item.subject.data["left"] == read

@@ -22,16 +22,16 @@ NO_SUCH = {"_": 1}
 ADMITTED = {
     "": """amend_policy calibrate change_key create_key erase list_keys purge restored revoke_key
         rotate_key set_retention""",
-    "ask": "ask chat evaluate list_models run system_one translate",
+    "ask": "ask chat check_sheet evaluate list_models run system_one translate write_sheet",
     "edit": """add_knowledge answer_question approve_rule close_review compose_rule draft_rule lint_rules load_rules
         preview_knowledge propose_rules read_case reject_rule retire_knowledge retire_rules test_rules try_rule""",
     "audit": "audit_status checkpoint export_log get_retention seal sweep verify",
     "ask edit": "correct_verdict mark_answer propose_correction",
     "ask audit": "get_trace list_traces public_key receipt replay replay_live",
-    "edit audit": """check_calibration diff_knowledge export_knowledge finish_upload impact knowledge_history
-        list_knowledge open_upload overview review_queue rule_metrics send_part show_source""",
+    "edit audit": """check_calibration diff_knowledge export_knowledge impact knowledge_history
+        list_knowledge overview review_queue rule_metrics show_source""",
     "ask edit audit": """explain_rule get_call get_job list_corrections list_facts list_marks rule_history
-        search_rules who_am_i""",
+        finish_upload open_upload search_rules send_part who_am_i""",
 }
 
 

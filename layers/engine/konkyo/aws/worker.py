@@ -11,6 +11,8 @@ from konkyo.pipeline.runner import InProcessRunner
 from konkyo.service import jobs
 from konkyo.service.core import Service
 
+SHEET_ROWS = 3000
+"""Each row is a transaction of its own here, and the result must fit a Lambda's response."""
 UPKEEP_SHARE = 0.5
 """Of the function's time. The rest is for an index that is missing."""
 
@@ -35,4 +37,4 @@ def handler(event: Event, context: LambdaContext) -> None:
 @cache
 def _service() -> Service:
     """It has every library and fifteen minutes, so it runs stages, and any further job, by itself."""
-    return Service(root().engine, InProcessRunner(root().engine), jobs.work)
+    return Service(root().engine, InProcessRunner(root().engine), jobs.work, SHEET_ROWS)

@@ -31,7 +31,7 @@ class Part(Model):
 
 
 _PATH = "/api/v1/uploads"
-_ROLES: tuple[Role, ...] = ("edit", "audit")
+_ROLES: tuple[Role, ...] = ("ask", "edit", "audit")
 
 OPEN_UPLOAD = Operation("open_upload", "POST", _PATH, _ROLES, NewUpload, OpenUpload, "Begin a request in parts")
 SEND_PART = Operation(

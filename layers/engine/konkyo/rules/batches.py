@@ -3,26 +3,61 @@
 import re
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
+from decimal import Decimal
 from typing import Any, NamedTuple
 
+from pydantic_core import to_json
+
+from konkyo.base import exact
 from konkyo.base.dates import parse_date
 from konkyo.base.errors import BadInput
 from konkyo.base.exact import parse_json
 from konkyo.base.text import tidy
 from konkyo.contract.evaluating import Subject
 from konkyo.contract.rule_definition import Kind
-from konkyo.ingest.tables import Row, Table, decode, fold_header, read_table
+from konkyo.contract.sheets import SheetCheck
+from konkyo.ingest.tables import TABLE_SUFFIXES, Row, Table, decode, fold_header, read_table
 from konkyo.rules.asides import Aside, Sums, refuse_scaled, units
 from konkyo.rules.cells import currency, has_decimal_comma, read_cell
 from konkyo.rules.files.sheets import SCOPE_COLUMN, read_scope
 
 OWN_COLUMNS = ("kind", "scope", "domain", "as_of")
 """These describe the request, unless a rule reads a fact of that name."""
+JSON_COLUMNS = 50
+"""How many of the facts of a batch in JSON are shown beside its verdicts."""
 
 
 class Item(NamedTuple):
     row: int
     subject: Subject | Aside | BadInput
+    cells: tuple[str, ...] = ()
+
+
+class Sheet(NamedTuple):
+    header: tuple[str, ...]
+    items: list[Item]
+
+
+def is_table(name: str) -> bool:
+    return name.lower().endswith((*TABLE_SUFFIXES, ".txt"))
+
+
+def read_sheet(given: SheetCheck, facts: Mapping[str, Kind | None]) -> Sheet:
+    defaults = {"kind": given.kind, "scope": given.scope, "as_of": given.as_of}
+    if given.file is None:
+        cells = {name: cell for name, cell in (given.cells or {}).items() if cell.strip()}
+        subject = Subject.checked(
+            defaults | {"data": data_of(cells, {name: facts.get(name, "text") for name in cells})}
+        )
+        return Sheet(tuple(cells), [Item(1, subject, tuple(cells.values()))])
+    if is_table(given.file.name):
+        return table_subjects(given.file.name, given.file.data, facts, defaults)
+    found = json_subjects(given.file.name, given.file.data, defaults)
+    items = [Item(1, found)] if isinstance(found, Subject) else list(found)
+    data = [item.subject.data if isinstance(item.subject, Subject) else {} for item in items]
+    header = tuple(dict.fromkeys(name for each in data for name in each))[:JSON_COLUMNS]
+    shown = (tuple(_cell(each.get(name, "")) for name in header) for each in data)
+    return Sheet(header, [item._replace(cells=cells) for item, cells in zip(items, shown, strict=True)])
 
 
 def json_subjects(name: str, data: bytes, defaults: Mapping[str, Any]) -> Subject | Iterator[Item]:
@@ -44,9 +79,7 @@ def json_subjects(name: str, data: bytes, defaults: Mapping[str, Any]) -> Subjec
     return _subject(value, defaults)
 
 
-def table_subjects(
-    name: str, data: bytes, facts: Mapping[str, Kind | None], defaults: Mapping[str, Any]
-) -> Iterator[Item]:
+def table_subjects(name: str, data: bytes, facts: Mapping[str, Kind | None], defaults: Mapping[str, Any]) -> Sheet:
     """`facts` are those that the rules read: they name the columns, and say how each is to be read."""
     table = read_table(name, data, dict.fromkeys((*facts, *OWN_COLUMNS), ()))
     if not table.rows:
@@ -76,11 +109,11 @@ def table_subjects(
     def items() -> Iterator[Item]:
         for row in table.rows:
             try:
-                yield Item(row.number, read(row))
+                yield Item(row.number, read(row), row.cells)
             except BadInput as error:
-                yield Item(row.number, error)
+                yield Item(row.number, error, row.cells)
 
-    return items()
+    return Sheet(table.header, list(items()))
 
 
 def data_of(cells: Mapping[str, str], facts: Mapping[str, Kind | None]) -> dict[str, Any]:
@@ -88,6 +121,10 @@ def data_of(cells: Mapping[str, str], facts: Mapping[str, Kind | None]) -> dict[
     given = {name: text for name, cell in cells.items() if name in facts and (text := cell.strip())}
     marks_vary = any(has_decimal_comma(cell) for name, cell in given.items() if facts[name] in ("number", None))
     return dict(_fields(given, facts, {}, marks_vary)["data"])
+
+
+def _cell(value: Any) -> str:
+    return str(value) if type(value) in (str, int, Decimal) else to_json(exact.write(value)).decode()
 
 
 def _item(row: int, value: Any, defaults: Mapping[str, Any]) -> Item:

@@ -1,10 +1,10 @@
 """A rule made ready to run."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 
 from konkyo.base.errors import BadInput
-from konkyo.contract.rule_definition import JUDGED, Kind, Rule
+from konkyo.contract.rule_definition import JUDGED, Rule
 from konkyo.rules.declarations import Declared
 from konkyo.rules.expressions.compiler import Compiler, Mention
 from konkyo.rules.expressions.logic import Truth, junction
@@ -132,16 +132,6 @@ class Compiled:
             return self.totals[-1].node()
         with _place(f"let.{name}"):
             return compiler.compile(rule.let[name])
-
-
-def kinds_of_facts(rules: Iterable[Compiled], declarations: Iterable[Declared] = ()) -> dict[str, Kind | None]:
-    """Each fact that they read, with its type where they imply just one, or else where one is declared."""
-    kinds: dict[str, set[Kind]] = {}
-    for rule in rules:
-        for name, implied in rule.facts.items():
-            kinds.setdefault(name, set()).update(implied)
-    declared = {each.fact: each.kind for each in declarations if each.kind}
-    return {name: each.pop() if len(each) == 1 else declared.get(name) for name, each in kinds.items()}
 
 
 def _defined(values: list[Node]) -> Node:

@@ -7,6 +7,7 @@ from functools import cached_property
 from itertools import compress, repeat
 from typing import Any
 
+from konkyo.contract.rule_definition import Kind
 from konkyo.rules.compiled import Compiled
 from konkyo.rules.declarations import Declared
 from konkyo.rules.expressions.comparisons import OPPOSITES, TESTS
@@ -39,6 +40,7 @@ class InScope:
         self.declaring = [each for each in entries if each.declared]
         self.declarations: list[Declared] = [each.declared for each in entries if each.declared]
         self.totals = [((rule.applies or constant(True)).run, total) for rule in rules for total in rule.totals]
+        self.places = {each.rule.id: at for at, each in enumerate(rules)}
         self._elsewhere = elsewhere
         self.unused = unused
         """The parts of the scope that no rule has ever had."""
@@ -55,6 +57,15 @@ class InScope:
     @cached_property
     def vocabulary(self) -> Vocabulary:
         return Vocabulary(self.rules, self.declarations, self._elsewhere)
+
+    def kinds(self) -> dict[str, Kind | None]:
+        """Each fact that the rules read, with its type where they imply just one, or else where one is declared."""
+        kinds: dict[str, set[Kind]] = defaultdict(set)
+        for rule in self.rules:
+            for name, implied in rule.facts.items():
+                kinds[name] |= implied
+        declared = {each.fact: each.kind for each in self.declarations if each.kind}
+        return {name: each.pop() if len(each) == 1 else declared.get(name) for name, each in kinds.items()}
 
     def supposing(self, data: Mapping[str, Any], day: date) -> Facts:
         """The facts of a case that is only tried, and so meets no recorded claim."""

@@ -8,7 +8,8 @@ from konkyo.contract.corrections import Correction, NewCorrection
 from konkyo.contract.operation import Caller
 from konkyo.contract.rule_definition import JUDGED
 from konkyo.contract.rules import ListedRule, RuleName
-from konkyo.rules.compiled import Compiled, kinds_of_facts
+from konkyo.rules.compiled import Compiled
+from konkyo.rules.in_scope import InScope
 from konkyo.service import corrections, rules
 from konkyo.service.core import Call, handles
 
@@ -19,7 +20,7 @@ def explain(call: Call, wanted: RuleName) -> Explanation:
     current = max(revisions, key=lambda each: (each.status == "effective", bool(each.approved), each.revision))
     return Explanation(
         explanation="\n".join(_sentences(current)),
-        facts=kinds_of_facts([Compiled(current.rule)]),
+        facts=InScope([Compiled(current.rule)]).kinds(),
         current=current,
         other_revisions=[each for each in revisions if each is not current],
     )

@@ -112,11 +112,15 @@ def operations() -> dict[str, Operation[Any, Any]]:
 
 
 class Service:
-    def __init__(self, engine: Engine, runner: Runner, launch: Callable[["Service", str], None]) -> None:
+    def __init__(
+        self, engine: Engine, runner: Runner, launch: Callable[["Service", str], None], sheet_rows: int | None = None
+    ) -> None:
         """`launch` has `jobs.work` run a job, by id, somewhere that outlasts the request."""
         self.engine = engine
         self.runner = runner
         self.launch = launch
+        self.sheet_rows = sheet_rows
+        """The most in one sheet, where a job's time and the size of its result are limited."""
         self.operations = operations()
 
     def call(

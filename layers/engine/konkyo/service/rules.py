@@ -3,8 +3,9 @@
 from konkyo.base.errors import NotFound
 from konkyo.contract import rules as contract
 from konkyo.contract.evaluating import RuleResult
-from konkyo.rules.compiled import Compiled, kinds_of_facts
+from konkyo.rules.compiled import Compiled
 from konkyo.rules.examples import failures, try_case
+from konkyo.rules.in_scope import InScope
 from konkyo.rules.ledger import timeline
 from konkyo.rules.lint import check_bands
 from konkyo.rules.search import listed, scope_pair, search
@@ -66,14 +67,14 @@ def facts(call: Call, query: contract.FactQuery) -> contract.FactList:
     index = call.rule_index()
     scope = dict([scope_pair(query.scope)]) if query.scope else None
     found = index.select(scope, None if query.ever else call.engine.today())
-    return contract.FactList(facts=dict(sorted(kinds_of_facts(found.rules, found.declarations).items())))
+    return contract.FactList(facts=dict(sorted(found.kinds().items())))
 
 
 @handles(contract.READ_CASE)
 def read_case(call: Call, typed: contract.TypedFacts) -> contract.ReadFacts:
     from konkyo.rules.batches import data_of
 
-    kinds = kinds_of_facts([Compiled(typed.rule)])
+    kinds = InScope([Compiled(typed.rule)]).kinds()
     return contract.ReadFacts.checked({"facts": kinds, "data": data_of(typed.cells, kinds)})
 
 

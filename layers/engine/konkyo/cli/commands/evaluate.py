@@ -2,66 +2,61 @@
 
 import sys
 from collections import Counter
-from collections.abc import Iterator
-from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from konkyo.base.errors import BadInput, KonkyoError
-from konkyo.cli.output import say, say_json, warn
+from konkyo.base.errors import BadInput
+from konkyo.base.text import counted
+from konkyo.cli.output import progress_bar, say, say_json, warn
 from konkyo.cli.target import AsJson, Target, targeted
 
 if TYPE_CHECKING:
     from konkyo.contract.evaluating import Verdict
     from konkyo.contract.operation import Backend
-    from konkyo.rules.asides import Aside
-    from konkyo.rules.batches import Item
+    from konkyo.contract.sheets import CheckedRow, CheckedSheet
 
 app = typer.Typer()
-
-THREADS = 4
-ROWS_AT_ONCE = 64
-ERROR = "ERROR"
-SKIPPED = "SKIPPED"
-
-Checked = tuple[int, "Verdict | Aside | KonkyoError"]
 
 
 @app.command()
 @targeted
 def evaluate(
     target: Target,
-    file: Annotated[Path, typer.Argument(help="A subject in JSON, or a batch in CSV or JSON Lines. - reads JSON.")],
+    file: Annotated[Path, typer.Argument(help="A subject in JSON, or a batch: a table or JSON Lines. - reads JSON.")],
     scope: Annotated[str | None, typer.Option(metavar="KEY=VALUE", help="For subjects that give none.")] = None,
     as_of: Annotated[str | None, typer.Option(metavar="YYYY-MM-DD", help="Likewise.")] = None,
     kind: Annotated[str, typer.Option(help="Likewise.")] = "subject",
+    output: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Write the result to a new .xlsx or .csv.")
+    ] = None,
+    language: Annotated[str | None, typer.Option(metavar="en|ja", help="[default: that of the header]")] = None,
     as_json: AsJson = False,
     as_csv: Annotated[bool, typer.Option("--csv", help="Print CSV.")] = False,
 ) -> None:
     """Check subjects against the rules. Exits with 0 only if every one may proceed."""
     from konkyo.contract.evaluating import EVALUATE, Subject
-    from konkyo.contract.rules import LIST_FACTS, FactQuery
-    from konkyo.ingest.tables import TABLE_SUFFIXES
-    from konkyo.rules.batches import Item, json_subjects, one_scope, table_subjects
+    from konkyo.contract.sheets import CHECK_SHEET
+    from konkyo.rules.batches import is_table, json_subjects, one_scope
 
-    if as_json and as_csv:
-        raise BadInput("Give --json or --csv, not both.")
+    if as_json + as_csv + bool(output) > 1:
+        raise BadInput("Give only one of --json, --csv and --output.")
+    if output and (output.suffix.lower() not in (".xlsx", ".csv") or output.exists() or not output.parent.is_dir()):
+        raise BadInput(f"--output {output}: name a new .xlsx or .csv file, in a folder that exists.")
     content = sys.stdin.buffer.read() if str(file) == "-" else file.read_bytes()
     defaults = {"kind": kind, "scope": one_scope(scope) if scope else None, "as_of": as_of}
+    single = None if as_csv or output or is_table(file.name) else json_subjects(file.name, content, defaults)
     with target.connect(amend=True) as konkyo:
-        given: Subject | Iterator[Item]
-        if file.suffix.lower() in (*TABLE_SUFFIXES, ".txt"):
-            given = table_subjects(file.name, content, konkyo.call(LIST_FACTS, FactQuery(ever=True)).facts, defaults)
-        else:
-            given = json_subjects(file.name, content, defaults)
-        if isinstance(given, Subject) and not as_csv:
-            verdict = konkyo.call(EVALUATE, given)
+        if isinstance(single, Subject):
+            verdict = konkyo.call(EVALUATE, single)
             say_json(verdict) if as_json else _explain(verdict)
             raise typer.Exit(int(not verdict.may_proceed))
-        items = iter([Item(1, given)]) if isinstance(given, Subject) else given
-        raise typer.Exit(_report(_check(konkyo, items), as_json, as_csv))
+        request = CHECK_SHEET.parse(defaults | {"file": {"name": file.name, "data": content}, "language": language})
+        with progress_bar() as progress:
+            sheet = konkyo.call(CHECK_SHEET, request, progress=progress)
+        _print_json(konkyo, sheet) if as_json else _write(sheet, output, as_csv)
+    raise typer.Exit(_summarise(sheet))
 
 
 def _explain(verdict: "Verdict") -> None:
@@ -79,62 +74,46 @@ def _explain(verdict: "Verdict") -> None:
     say(f"Trace: {verdict.trace_id}")
 
 
-def _check(konkyo: "Backend", items: Iterator["Item"]) -> Iterator[Checked]:
-    """In the file's order. Each row is a request of its own, with its own trace."""
-    from concurrent.futures import ThreadPoolExecutor
+def _write(sheet: "CheckedSheet", output: Path | None, as_csv: bool) -> None:
+    from konkyo.rules.results import columns
 
-    from konkyo.contract.evaluating import EVALUATE, Subject
+    if output and output.suffix.lower() == ".xlsx":
+        from konkyo.rules.results.workbook import as_workbook
 
-    def check(item: "Item") -> Checked:
-        try:
-            return item.row, konkyo.call(EVALUATE, item.subject) if isinstance(item.subject, Subject) else item.subject
-        except KonkyoError as error:
-            return item.row, error
+        output.write_bytes(as_workbook(sheet))
+    elif output:
+        output.write_bytes(columns.as_csv(sheet))
+    elif as_csv:
+        sys.stdout.buffer.write(columns.as_csv(sheet))
+    else:
+        for row in sheet.rows:
+            reasons = f"\n{'':28}".join(columns.reasons(row))
+            say(f"{row.row:>6}  {columns.verdict_code(row):<18}  {reasons}".rstrip())
 
-    with ThreadPoolExecutor(THREADS) as pool:
-        while some := list(islice(items, ROWS_AT_ONCE)):
-            yield from pool.map(check, some)
 
-
-def _report(checked: Iterator[Checked], as_json: bool, as_csv: bool) -> int:
-    import csv
-
+def _print_json(konkyo: "Backend", sheet: "CheckedSheet") -> None:
+    """Each verdict whole, as it was recorded."""
     from pydantic_core import to_json
 
-    from konkyo.audit.sheet import inert
-    from konkyo.base.text import counted
-    from konkyo.rules.asides import Aside
+    from konkyo.contract.traces import GET_TRACE, TraceId
 
-    counts: Counter[str] = Counter()
-    code, sheet = 0, csv.writer(sys.stdout, lineterminator="\n")
-    if as_json:
-        print("[", end="")
-    elif as_csv:
-        # With the mark, Excel reads the file as UTF-8.
-        sheet.writerow(("\ufeffrow", "verdict", "missing", "warnings", "reason", "trace_id"))
-    for row, outcome in checked:
-        if isinstance(outcome, KonkyoError):
-            fields = {"row": row, "error": outcome.message}
-            cells = (ERROR, "", "", outcome.message, outcome.trace_id or "")
-            code = max(code, 2 if outcome.status < 500 else 1)
-        elif isinstance(outcome, Aside):
-            fields = {"row": row, "skipped": outcome.message}
-            cells = (SKIPPED, "", "", outcome.message, "")
-        else:
-            fields = {"row": row, **dict(outcome)}
-            listed = ", ".join(outcome.missing), ", ".join(outcome.warnings)
-            cells = (outcome.verdict, *listed, outcome.reason, outcome.trace_id)
-            code = max(code, int(not outcome.may_proceed))
-        if as_json:
-            print("," * bool(counts), to_json(fields).decode(), sep="\n", end="")
-        elif as_csv:
-            sheet.writerow((row, *map(inert, cells)))
-        else:
-            say(f"{row:>6}  {cells[0]:<18}  {cells[3]}")
-        counts[cells[0]] += 1
-    if as_json:
-        print("\n]")
-    warn(
-        counted(counts.total(), "row") + "".join(f", {count:,} {name}" for name, count in sorted(counts.items())) + "."
-    )
-    return code
+    def fields(row: "CheckedRow") -> dict[str, object]:
+        if row.outcome in ("ERROR", "SKIPPED"):
+            return {row.outcome.lower(): row.notes[0]}
+        reply = konkyo.call(GET_TRACE, TraceId.checked({"trace_id": row.trace_id})).reply
+        return reply.model_dump(mode="json") if reply else {}
+
+    for number, row in enumerate(sheet.rows):
+        print("," if number else "[", to_json({"row": row.row, **fields(row)}).decode(), sep="\n", end="")
+    print("\n]")
+
+
+def _summarise(sheet: "CheckedSheet") -> int:
+    """Gives the exit code."""
+    from konkyo.rules.results.columns import verdict_code
+
+    counts = sorted(Counter(map(verdict_code, sheet.rows)).items())
+    warn(counted(len(sheet.rows), "row") + "".join(f", {count:,} {name}" for name, count in counts) + ".")
+    if any(row.status and row.status < 500 for row in sheet.rows):
+        return 2
+    return int(any(not row.may_proceed and row.outcome != "SKIPPED" for row in sheet.rows))

@@ -8,7 +8,7 @@ from fractions import Fraction
 from typing import Any
 
 from konkyo.contract.rule_definition import Kind
-from konkyo.rules.expressions.nodes import Node, size_of
+from konkyo.rules.expressions.nodes import Form, Node, size_of
 from konkyo.rules.values import KINDS, TYPES, Facts, Number, Unknown, doubt
 
 MAX_BITS = 2000
@@ -134,4 +134,4 @@ def operation(left: Node, sign: str, right: Node, kind: Kind | None) -> Node:
     def show(facts: Facts) -> str:
         return f"{left.show(facts) if sign in '+-' else left.inner(facts)} {sign} {right.inner(facts)}"
 
-    return Node(run, show, kind, size_of(left, right), compound=True)
+    return Node(run, show, kind, size_of(left, right), compound=True, form=Form(sign, (left, right)))

@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 from konkyo.contract.rule_definition import Kind
 from konkyo.rules.expressions.arithmetic import simplest
-from konkyo.rules.expressions.nodes import Node, size_of
+from konkyo.rules.expressions.nodes import Form, Node, size_of
 from konkyo.rules.values import TYPES, Facts, Unknown, doubt, spend, typed
 
 
@@ -50,7 +50,7 @@ def calling(name: str, function: Function, arguments: Sequence[Node]) -> Node:
 
     if function.gives == "boolean":
         return Node(run, show_truth, "boolean", size_of(*arguments))
-    return Node(run, show, function.gives, size_of(*arguments), compound=True)
+    return Node(run, show, function.gives, size_of(*arguments), compound=True, form=Form(name, tuple(arguments)))
 
 
 def whole(value: Any, limit: int) -> int:

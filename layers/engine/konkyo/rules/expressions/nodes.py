@@ -13,10 +13,10 @@ Show = Callable[[Facts], str]
 
 
 class Form(NamedTuple):
-    """How a condition is put together, for saying it in a sentence."""
+    """How a condition or a value is put together, for saying it in a sentence."""
 
     sign: str
-    """That of a comparison; or and, or, not."""
+    """An operator, or the name of a function."""
     parts: tuple["Node", ...]
 
 
@@ -113,5 +113,12 @@ def checked(node: Node, kind: Kind, *others: Kind) -> Node:
         return value if type(value) in types else node.blamed(read(facts) if key else value, kind)
 
     return Node(
-        run, node.show, None if others else kind, node.size, node.path, compound=node.compound, label=node.label
+        run,
+        node.show,
+        None if others else kind,
+        node.size,
+        node.path,
+        compound=node.compound,
+        label=node.label,
+        form=node.form,
     )

@@ -1,0 +1,1 @@
+"""A checked sheet for people: its sentences, and its files."""

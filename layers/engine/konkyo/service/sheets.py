@@ -1,0 +1,58 @@
+"""Checking a sheet of subjects, and writing its result as a file."""
+
+from functools import partial
+from pathlib import PurePosixPath
+
+from konkyo.base import clock
+from konkyo.base.errors import KonkyoError, TooLarge
+from konkyo.base.text import language_of
+from konkyo.contract.evaluating import Subject
+from konkyo.contract.knowledge import File
+from konkyo.contract.sheets import CHECK_SHEET, WRITE_SHEET, CheckedSheet, SheetCheck, SheetOrder
+from konkyo.service.core import Call, handles
+from konkyo.service.submission import request_for
+
+
+@handles(CHECK_SHEET)
+def check_sheet(call: Call, given: SheetCheck) -> CheckedSheet:
+    from konkyo.pipeline.batch import Batch
+    from konkyo.rules.batches import read_sheet
+    from konkyo.rules.results.rows import Describer, unchecked
+
+    version = call.engine.register("rules").version()
+    header, items = read_sheet(given, call.engine.rules.open(version).select(None, None).kinds())
+    if (most := call.service.sheet_rows) and len(items) > most:
+        raise TooLarge(f"This deployment checks at most {most:,} rows at a time. Split the file.")
+    language = given.language or language_of(" ".join(header))
+    subjects = [item.subject for item in items if isinstance(item.subject, Subject)]
+    batch = Batch(call.engine, subjects, partial(request_for, call), books=call.caller.may("book"))
+    describer, outcomes, rows = Describer(language), iter(batch), []
+    for item in items:
+        if not isinstance(item.subject, Subject):
+            rows.append(unchecked(item, item.subject))
+        elif isinstance(outcome := next(outcomes), KonkyoError):
+            rows.append(unchecked(item, outcome))
+        else:
+            rows.append(describer.row(item, *outcome))
+            version = outcome.verdict.versions.rules
+        if len(rows) % 100 == 0:
+            call.progress("Checking rows", len(rows), len(items))
+    return CheckedSheet(
+        name=given.file.name if given.file else "",
+        time=clock.now().astimezone(call.engine.register("rules").time_zone()),
+        by=call.caller.name,
+        language=language,
+        rules_version=version,
+        header=header,
+        rules=describer.rules,
+        rows=rows,
+    )
+
+
+@handles(WRITE_SHEET)
+def write_sheet(call: Call, order: SheetOrder) -> File:
+    from konkyo.rules.results.columns import as_csv
+    from konkyo.rules.results.workbook import as_workbook
+
+    name = f"{PurePosixPath(order.sheet.name).stem[:200] or 'case'}-checked.{order.suffix}"
+    return File(name=name, data=(as_csv if order.suffix == "csv" else as_workbook)(order.sheet))
