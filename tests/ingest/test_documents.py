@@ -74,7 +74,7 @@ def test_what_word_does_not_show_is_not_knowledge():
     )
     comments = f'<w:comment w:id="0">{paragraph("Too many?")}</w:comment>'
     (found,) = passages("a.docx", docx(body, comments=comments))
-    assert (found.content, found.position) == ("Staff get twelve days~~ or more~~.", "Leave")
+    assert (found.content, found.position) == ("Staff get twelve days.", "Leave")
 
 
 def test_a_word_table_names_its_columns_and_furigana_keeps_its_word():

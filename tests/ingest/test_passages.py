@@ -175,7 +175,7 @@ secret --> the [form](http://secret) ![secret](secret.png) or [this][r].
 
 @pytest.mark.parametrize(
     "text",
-    ["Pay is 2*3*4 yen.", "It is ~~5~~ 6 days.", "Write <your name> here.", "#help is the channel", "[^1]: 税込"],
+    ["Pay is 2*3*4 yen.", "Open 9~17 or 10~18.", "Write <your name> here.", "#help is the channel", "[^1]: 税込"],
 )
 def test_marks_that_carry_meaning_stay(text):
     assert contents(text) == [text]

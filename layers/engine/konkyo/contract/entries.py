@@ -38,14 +38,17 @@ class Entry(Model):
     applies_to: Groups = added(())
     cells: Cells = added(())
     """For a row that holds more than its text."""
+    headings: tuple[str, ...] = added(())
+    """What a row stands under, above its own title: its sheet, table and group."""
 
     def locate(self, first: int, last: int, heading: str) -> str:
         """Where a reader finds these lines of the content. `heading` serves a document that has no pages."""
         if self.place:
             return self.place
         if self.pages:
+            unit = "slide" if self.source_uri.lower().endswith(".pptx") else "page"
             first_page = bisect_left(self.pages, first, key=itemgetter(1)) + 1
-            return span("page", first_page, bisect_right(self.pages, last, key=itemgetter(0)))
+            return span(unit, first_page, bisect_right(self.pages, last, key=itemgetter(0)))
         return heading if self.converted else span("line", first, last)
 
 

@@ -6,7 +6,7 @@ from pydantic import Field
 
 from konkyo.base.model import Model
 
-FindingKind = Literal["struck", "hidden", "covered", "aside", "picture", "recognised", "doubtful", "missing"]
+FindingKind = Literal["struck", "hidden", "covered", "aside", "running", "picture", "recognised", "doubtful", "missing"]
 
 
 class Finding(Model):

@@ -12,6 +12,7 @@ _NOTES: dict[FindingKind, str] = {
     "hidden": "hidden text was left out",
     "covered": "text that is covered by a box was left out",
     "aside": "comments, tracked deletions or speaker's notes were left out",
+    "running": "running headers, footers, watermarks, navigation or tables of contents were left out",
     "picture": "pictures were not read",
     "recognised": "text was recognised in pictures, and may be wrong",
     "doubtful": "the layout is unclear, so compare the passages with the file",

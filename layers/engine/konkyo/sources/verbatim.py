@@ -10,6 +10,7 @@ from konkyo.base.model import Model
 from konkyo.base.text import fold
 from konkyo.contract.entries import Passage
 from konkyo.ingest.passages.front_matter import without_front_matter
+from konkyo.ingest.passages.unseen import live_text
 from konkyo.knowledge.versions import Shelf
 from konkyo.sources.tools.calls import MAX_RESULT_BYTES
 
@@ -38,6 +39,8 @@ def read_whole(shelf: Shelf, version: str, name: EntryName) -> Whole:
     for held in chain(likely, documents.values()):
         for entry in shelf.document(held).entries:
             if entry.id == name.id:
-                text = (without_front_matter(entry.content) if entry.format == "markdown" else entry.content).strip()
+                text = entry.content.strip()
+                if entry.format == "markdown":
+                    text = live_text(without_front_matter(entry.content), gap="")[0].strip()
                 return Whole(content=text if len(text.encode()) <= MAX_RESULT_BYTES else None)
     raise Gone("The document that the answer rests on is no longer stored.")

@@ -42,7 +42,7 @@ def split(entry: Entry) -> list[Passage]:
             id=entry.id if len(found) == 1 else f"{entry.id}#{number}",
             entry_id=entry.id,
             content=content,
-            headings=tuple(dict.fromkeys(filter(None, (entry.title, *headings)))),
+            headings=tuple(dict.fromkeys(filter(None, (*entry.headings, entry.title, *headings)))),
             source_uri=entry.source_uri,
             position=position,
             valid_from=entry.valid_from,

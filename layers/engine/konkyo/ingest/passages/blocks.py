@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 from konkyo.contract.entries import Cells
 
+TICKED, UNTICKED = "☒", "☐"
+
 
 class Line(NamedTuple):
     text: str

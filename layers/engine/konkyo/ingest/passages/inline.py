@@ -5,7 +5,9 @@ from collections.abc import Sequence
 
 from markdown_it.token import Token
 
-from konkyo.ingest.passages.blocks import Line
+from konkyo.ingest.passages.blocks import TICKED, UNTICKED, Line
+from konkyo.ingest.passages.numbering import has_figure
+from konkyo.ingest.passages.styles import HTML_TAGS
 
 # NUL cannot occur in parsed Markdown, so it can mark places until the text is cut into lines.
 _BOLD, _BREAK, _JUMP, _JUMP_END = "\0b", "\0r", "\0j", "\0e"
@@ -15,16 +17,11 @@ _ONLY_JUMPS = re.compile(r"[^\w\0]*[\d. ]{0,12}(?:\0j[^\0]*\0e[^\w\0]*)+(?:\0r)?
 # CommonMark leaves the stars of **「this」**は in place, because Japanese has no space after them.
 _UNPARSED_BOLD = re.compile(r"\*\*(?=\S)([^*\n]{1,500})\*\*")
 _TAG = re.compile(r"</?([a-zA-Z][a-zA-Z0-9]*)")
-_TAGS = (
-    "a abbr article aside b big blockquote body br caption center cite code col colgroup dd del details div dl dt em "
-    "figcaption figure font footer h1 h2 h3 h4 h5 h6 head header hr html i iframe img ins kbd li link main mark meta "
-    "nav ol p picture pre q rb rp rt ruby s script section small source span strike strong style sub summary sup "
-    "table tbody td tfoot th thead title tr tt u ul video wbr"
-)
-HTML_TAGS = frozenset(_TAGS.split())
-"""Anything else in angle brackets, such as <your name>, is the author's text."""
-# Without its marks, struck-out text would read as in force, and 10<sup>3</sup> as 103.
-TAG_TEXT = {"del": ("~~", "~~"), "s": ("~~", "~~"), "strike": ("~~", "~~"), "sup": ("^", ""), "rt": ("(", ")")}
+MARKED = re.compile(r"[*_`\[]|<del>|[\\~]~")
+"""Text inside HTML is read as Markdown only if it has one of these signs."""
+_TASK = re.compile(r"\[([ xX])\](?= )")
+# Without its mark, 10<sup>3</sup> would read as 103.
+TAG_TEXT = {"sup": ("^", ""), "rt": ("(", ")")}
 _INLINE_TAG_TEXT = {
     **TAG_TEXT,
     **dict.fromkeys(("td", "th", "tr", "li", "p", "div"), (" ", " ")),
@@ -32,11 +29,21 @@ _INLINE_TAG_TEXT = {
 }
 
 
+def is_signpost(link: str) -> bool:
+    """Whether a link within the document only names a place, and states nothing."""
+    return not has_figure(link) and "。" not in link and not link.rstrip().endswith(".")
+
+
+def with_tick(item: str) -> str:
+    """The box of a task list, as it is shown."""
+    return (UNTICKED if found[1] == " " else TICKED) + item[3:] if (found := _TASK.match(item)) else item
+
+
 def inline_lines(tokens: Sequence[Token], first: int) -> list[Line]:
     """The text, without empty lines and without lines that only link to places in the same document."""
     lines = []
     for number, marked in enumerate(_marked(tokens).split("\n"), first):
-        if _JUMP in marked and _ONLY_JUMPS.fullmatch(marked.replace(_BOLD, "")):
+        if _JUMP in marked and _ONLY_JUMPS.fullmatch(marked.replace(_BOLD, "")) and is_signpost(_MARKS.sub("", marked)):
             continue
         for part in marked.replace(_BREAK, _BREAK + "\n").split("\n"):
             if (text := re.sub("  +", " ", _MARKS.sub("", part))).strip():
@@ -85,4 +92,6 @@ def _tag_text(source: str) -> str:
     tag = found[1].lower() if (found := _TAG.match(source)) else ""
     if tag not in HTML_TAGS:
         return source
+    if tag == "input" and re.search("checkbox|radio", source):
+        return f"{TICKED if ' checked' in source else UNTICKED} "
     return _BREAK if tag == "br" else _INLINE_TAG_TEXT.get(tag, ("", ""))[source.startswith("</")]

@@ -10,11 +10,12 @@ from markdown_it.token import Token
 
 from konkyo.base.errors import BadInput
 from konkyo.ingest.passages.blocks import Block, Line, Marker
-from konkyo.ingest.passages.comments import without_comments
+from konkyo.ingest.passages.footnotes import with_footnotes, without_definitions
 from konkyo.ingest.passages.grids import Cell, Grid, GridRow
-from konkyo.ingest.passages.html import read_html
-from konkyo.ingest.passages.inline import inline_lines, inline_text
+from konkyo.ingest.passages.html import markdown_parts
+from konkyo.ingest.passages.inline import MARKED, inline_lines, inline_text, with_tick
 from konkyo.ingest.passages.lines import LineReader
+from konkyo.ingest.passages.unseen import live_text
 from konkyo.ingest.tables.limits import MAX_NESTING
 from konkyo.language.sentences import ends_sentence
 
@@ -33,22 +34,25 @@ def _parser() -> MarkdownIt:
 
 
 def markdown_blocks(text: str) -> list[Block]:
-    text, numbers = without_comments(re.sub("\r\n?", "\n", text).replace("\0", "\ufffd"))
-    blocks = _Walk(text, numbers).run()
+    text, numbers = live_text(re.sub("\r\n?", "\n", text).replace("\0", "\ufffd"))
+    text, notes = without_definitions(text, _unmarked)
+    blocks = with_footnotes(_Walk(text, numbers).run(), notes)
     for block in blocks:
         for part in (block, *block.children):
             part.first, part.last = (numbers[min(line, len(numbers) - 1)] for line in (part.first, part.last))
     return blocks
 
 
+def _unmarked(text: str) -> str:
+    return inline_text(_parser().parseInline(text.strip())[0].children or [])
+
+
 def _unmark(text: str) -> str:
-    if re.search(r"[*_`\[]", text):
-        return inline_text(_parser().parseInline(text.strip())[0].children or [])
-    return text.strip()
+    return _unmarked(text) if MARKED.search(text) else text.strip()
 
 
 class _Walk:
-    """One pass over the parser's tokens. Lines are counted from 0, in the text without its comments."""
+    """One pass over the parser's tokens. Lines are counted from 0, in the text without what is not live."""
 
     def __init__(self, text: str, numbers: list[int]) -> None:
         self._lines = text.split("\n")
@@ -94,7 +98,7 @@ class _Walk:
                 if token.markup in "-=" and (end - first > 2 or ends_sentence(text)):
                     self._paragraph(inline_lines(inline, first))
                 else:
-                    self._reader.heading(re.sub(r" ?\{#[\w-]+\}$", "", text), int(token.tag[1]), first)
+                    self._heading(re.sub(r" ?\{#[\w-]+\}$", "", text), int(token.tag[1]), first)
             case "inline":
                 lines = inline_lines(token.children or [], first)
                 self._paragraph([line for line in lines if line.number >= self._read_until])
@@ -104,13 +108,30 @@ class _Walk:
                 # A footnote of one word, as any Japanese one is, has the shape of a link definition.
                 self._paragraph([Line(self._lines[at], at) for at in range(first, end)])
             case "table_open":
-                if block := Grid(list(self._pipe_rows())).block(depth):
-                    self._reader.blocks.append(block)
+                self._table(Grid(list(self._pipe_rows())))
             case "html_block":
-                read_html(*self._html(token, first, end), depth, self._reader, _unmark)
+                for part in markdown_parts(*self._html(token, first, end), _unmark):
+                    if isinstance(part, Grid):
+                        self._table(part)
+                    elif part.level:
+                        self._heading(part.text, part.level, part.lines[0].number if part.lines else first)
+                    else:
+                        self._reader.paragraph(part.lines, depth + part.depth, part.item)
+
+    def _heading(self, text: str, level: int, line: int) -> None:
+        if text:
+            self._reader.heading(text, level, line)
+        elif level > 1:  # It was struck out, or a slide has no title. What follows is not of the section above.
+            self._reader.blocks.append(Block("", line, line, level=level))
+
+    def _table(self, grid: Grid) -> None:
+        if block := grid.block(len(self._counts)):
+            self._reader.blocks.append(block)
 
     def _paragraph(self, lines: list[Line]) -> None:
         lines = [line for line in lines if not _DIRECTIVE.fullmatch(line.text)]
+        if self._item and lines:
+            lines[0] = lines[0]._replace(text=with_tick(lines[0].text))
         self._reader.paragraph(lines, len(self._counts), self._item)
         self._item = None
 
@@ -120,7 +141,8 @@ class _Walk:
             if token.type == "tr_open" and token.map:
                 row = GridRow(token.map[0], [])
             elif token.type == "inline":
-                row.cells.append(Cell(inline_text(token.children or []), header))
+                is_label = not row.cells and token.content.startswith("**") and token.content.endswith("**")
+                row.cells.append(Cell(inline_text(token.children or []), header or is_label))
             elif token.type == "tr_close":
                 # The parser drops the cells that a row has beyond its header.
                 written = escapedSplit(self._lines[row.line].lstrip("> \t").removeprefix("|"))

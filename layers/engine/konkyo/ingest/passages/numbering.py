@@ -38,7 +38,7 @@ _FORMS = {
 _NUMBERING = re.compile(
     r"^\W*(?:[A-Za-z]+ ?)?\d+(?:[.-]\d+)*[.:)）．]|^\W*\d+(?:\.\d+)+|第 ?\d+ ?[編章節款条項](?:の\d+)*"
 )
-_BULLET = re.compile(r"[・･•●○◦▪□]|[-*+]\s")
+_BULLET = re.compile(r"[・･•●○◦▪□☐☑☒]|[-*+]\s")
 
 
 class Division(NamedTuple):
@@ -72,7 +72,7 @@ def typed_marker(line: str, counts: dict[str, int]) -> Marker | None:
     """The marker that opens the line. `counts`, the last number of each style, tells イ of アイウ from イ of イロハ."""
     text = line.lstrip()
     if bullet := _BULLET.match(text):
-        return Marker(f"{bullet[0][0]}{len(line) - len(text)}")
+        return Marker(f"{re.sub('[☑☒]', '☐', bullet[0][0])}{len(line) - len(text)}")
     for form, pattern in _FORMS.items():
         if found := pattern.match(text):
             readings = [Marker(kind + form, number) for kind, number in _readings(found[1])]

@@ -12,7 +12,7 @@ from konkyo.ingest.passages.titles import promote_titles
 from konkyo.ingest.tables import fold_header
 
 _LONGEST_HEADING = 300
-_CONTENTS = {"目次", "もくじ", "contents", "tableofcontents", "toc"}
+CONTENTS = {"目次", "もくじ", "contents", "tableofcontents", "toc"}
 _PAGE_OR_RANGE = re.compile(r"[（(]第.*[）)]$|(?:[.…・‥]{2,}|…|\s)\s*\d+$")
 
 
@@ -82,9 +82,7 @@ def _rank(heading: Block) -> int:
 
 def _without_contents(blocks: list[Block]) -> list[Block]:
     """Drops a 目次 heading, and the lines after it for as long as each comes again later."""
-    start = next(
-        (at for at, block in enumerate(blocks) if len(block.text) < 30 and _key(block.text) in _CONTENTS), None
-    )
+    start = next((at for at, block in enumerate(blocks) if len(block.text) < 30 and _key(block.text) in CONTENTS), None)
     if start is None:
         return blocks
     later = Counter(_key(line) for block in blocks[start + 1 :] for line in block.text.split("\n"))

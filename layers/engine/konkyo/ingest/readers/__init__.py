@@ -20,6 +20,7 @@ _READERS = {
     ".md": "markdown",
     ".ndjson": "json_lines",
     ".pdf": "pdf",
+    ".pptx": "pptx",
     ".tsv": "delimited",
     ".txt": "text",
     ".xlsm": "workbook",
@@ -29,7 +30,7 @@ _READERS = {
 SUFFIXES = frozenset(_READERS)
 """In lower case, with the dot."""
 
-_EDITIONS = {"delimited": 1, "docx": 1, "html": 1, "markdown": 1, "pdf": 1, "workbook": 1}
+_EDITIONS = {"delimited": 2, "docx": 2, "html": 2, "markdown": 1, "pdf": 1, "pptx": 1, "workbook": 2}
 """Raise a reader's number when it makes other entries of the same bytes. Files that it read before are read again."""
 
 

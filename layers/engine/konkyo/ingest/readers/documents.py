@@ -1,17 +1,37 @@
 """A whole document as one entry."""
 
 from pathlib import PurePosixPath
+from typing import NamedTuple
 
 from konkyo.base.errors import BadInput, TooLarge
 from konkyo.contract.entries import Entry
+from konkyo.ingest.coverage import check_coverage
 from konkyo.ingest.passages import outline_of
 from konkyo.ingest.passages.front_matter import with_front_matter, with_stated_groups
+from konkyo.ingest.report import Report
 from konkyo.ingest.tables import refuse
 from konkyo.ingest.tables.limits import MAX_DOCUMENT_CHARS, over
 
 
 def too_long(name: str) -> TooLarge:
     return over(name, f"longer than {MAX_DOCUMENT_CHARS:,} characters")
+
+
+class Converted(NamedTuple):
+    """What a reader that runs in a process of its own hands back."""
+
+    markdown: str
+    report: Report
+    plain: list[tuple[str, str]]
+    """Each place with its text, taken with no regard for structure, and without what the report names."""
+    title: str = ""
+    pages: tuple[tuple[int, int], ...] = ()
+
+    def entries(self, name: str, report: Report) -> list[Entry]:
+        entries = converted_entries(name, self.markdown, self.title, self.pages)
+        report.extend(self.report)
+        check_coverage(report, self.plain, entries)
+        return entries
 
 
 def converted_entries(
@@ -32,4 +52,8 @@ def document_entries(document: Entry, title: str = "") -> list[Entry]:
     except BadInput as error:
         raise refuse(document.id, error.message.splitlines()) from None
     title = document.title or outline.title or title or PurePosixPath(document.id).stem
-    return [document.model_copy(update={"title": title})] if outline.sections else []
+    return (
+        [document.model_copy(update={"title": title})]
+        if any(block.text or block.children for each in outline.sections for block in each.blocks)
+        else []
+    )

@@ -4,8 +4,8 @@ import re
 from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
-from konkyo.ingest.readers.counters import counter_text
-from konkyo.ingest.tables.office import WORD
+from konkyo.ingest.passages.counters import counter_text
+from konkyo.ingest.tables.office import BLACK, WORD
 
 W = f"{{{WORD}}}"
 _LEVELS = 9
@@ -13,24 +13,45 @@ _LEVELS = 9
 
 def value(element: Element | None, path: str) -> str | None:
     """The setting at a path such as "numPr/numId". One that is merely present is "1"."""
-    found = None if element is None else element.find("/".join(W + step for step in path.split("/")))
-    return None if found is None else found.get(f"{W}val", "1")
+    for step in path.split("/"):
+        element = None if element is None else element.find(W + step)
+    return None if element is None else element.get(f"{W}val", "1")
+
+
+def shade_of(settings: Element | None) -> str:
+    shading = None if settings is None else settings.find(f"{W}shd")
+    if shading is None:
+        return ""
+    if shading.get(f"{W}val") == "solid":
+        return shading.get(f"{W}color", "auto").upper().replace("AUTO", BLACK)
+    return shading.get(f"{W}fill", "auto").upper().replace("AUTO", "")
 
 
 class Styles:
     def __init__(self, roots: list[Element]) -> None:
         self._styles = {style.get(f"{W}styleId"): style for root in roots for style in root.iterfind(f"{W}style")}
+        self._run_settings: dict[str | None, dict[str, Element]] = {}
 
-    def value(self, element: Element, path: str) -> str | None:
-        """A paragraph's ("pPr/...") or a run's ("rPr/...") own setting, or else its style's."""
-        style = "pPr/pStyle" if path.startswith("p") else "rPr/rStyle"
-        return value(element, path) or self._inherited(value(element, style), path)
-
-    def of_paragraph(self, paragraph: Element, path: str) -> str | None:
-        return self._inherited(value(paragraph, "pPr/pStyle"), path)
+    def value(self, paragraph: Element, path: str) -> str | None:
+        """A paragraph's own setting, or else its style's."""
+        sources = (paragraph, *self._lineage(value(paragraph, "pPr/pStyle")))
+        return next(filter(None, (value(source, path) for source in sources)), None)
 
     def name(self, paragraph: Element) -> str:
-        return (self.of_paragraph(paragraph, "name") or "").lower()
+        return (self.value(paragraph, "name") or "").lower()
+
+    def shade(self, paragraph: Element) -> str:
+        sources = (paragraph, *self._lineage(value(paragraph, "pPr/pStyle")))
+        return next(filter(None, (shade_of(source.find(f"{W}pPr")) for source in sources)), "")
+
+    def has(self, style: str | None, path: str) -> bool:
+        return any(each.find(path) is not None for each in self._lineage(style))
+
+    def run_settings(self, style: str | None) -> dict[str, Element]:
+        if style not in self._run_settings:
+            given = (setting for each in reversed(self._lineage(style)) for setting in each.iterfind(f"{W}rPr/*"))
+            self._run_settings[style] = {setting.tag: setting for setting in given}
+        return self._run_settings[style]
 
     def outline_level(self, paragraph: Element) -> int:
         """From 1 for a heading, whatever its style is called. 0 for body text."""
@@ -38,12 +59,13 @@ class Styles:
             return (int(level) + 1) % (_LEVELS + 1)
         return int(found[1]) if (found := re.fullmatch("heading ([1-9])", self.name(paragraph))) else 0
 
-    def _inherited(self, style: str | None, path: str) -> str | None:
-        found, seen = None, set()
-        while found is None and style in self._styles and style not in seen:
-            seen.add(style)
-            found, style = value(self._styles[style], path), value(self._styles[style], "basedOn")
-        return found
+    def _lineage(self, style: str | None) -> list[Element]:
+        """A style, then those that it is based on."""
+        found: dict[str, Element] = {}
+        while style and style in self._styles and style not in found:
+            found[style] = self._styles[style]
+            style = value(found[style], "basedOn")
+        return list(found.values())
 
 
 class Label(NamedTuple):

@@ -3,20 +3,38 @@
 import html
 import re
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
 
+from konkyo.ingest.passages.grids import Cell as Cell
+from konkyo.ingest.passages.grids import Grid
+from konkyo.ingest.passages.inline import MARKED
 from konkyo.ingest.passages.lines import could_be_heading
+from konkyo.ingest.passages.parts import Part
+from konkyo.ingest.tables.limits import MAX_NESTING
 
 SECTION_NUMBER = re.compile(r"\d{1,2}(?:\.\d{1,2})*\.?(?=\s|$)")
-_INLINE = re.compile(r"[\\*`\[<]|(?<![^\W_])_|_(?![^\W_])|&(?=#?\w+;)")
+_INLINE = re.compile(r"[\\*`\[<]|(?<![^\W_])_|_(?![^\W_])|&(?=#?\w+;)|~(?=~)|(?<=~)~")
 _OPENING = re.compile(r"^(?:\d+(?=[.)](?:\s|$))|(?=[#>+=|~:-]))")
 
 
-class Cell(NamedTuple):
-    text: str
-    header: bool = False
-    rows: int = 1
-    columns: int = 1
+def document(parts: Iterable[Part]) -> str:
+    blocks: list[str] = []
+    items: list[int] = []
+    """The width of each open list item's marker."""
+    for part in parts:
+        if isinstance(part, Grid):
+            blocks.append(table([row.cells for row in part.rows]))
+            items.clear()
+        elif part.level:
+            blocks.append(heading(part.text, part.level))
+            items.clear()
+        else:
+            del items[min(part.depth, MAX_NESTING) - bool(part.item) :]
+            indent, marker = " " * sum(items), part.item.prefix if part.item else ""
+            items += [len(marker)] * bool(marker)
+            # Within a list, bold is emphasis and never a heading.
+            shown = bold if not items and all(line.bold for line in part.lines) else escape
+            blocks.append(indent + marker + f"  \n{' ' * sum(items)}".join(shown(line.text) for line in part.lines))
+    return "\n\n".join(blocks)
 
 
 def escape(text: str) -> str:
@@ -56,6 +74,13 @@ def _cell(cell: Cell) -> str:
     spans = "".join(
         f' {name}="{count}"' for name, count in (("rowspan", cell.rows), ("colspan", cell.columns)) if count > 1
     )
-    # A cell is read as Markdown only if it has one of these signs.
-    text = _inline(cell.text) if re.search(r"[*_`\[]", cell.text) else cell.text
-    return f"<{tag}{spans}>{html.escape(text, quote=False)}</{tag}>"
+    return f"<{tag}{spans}>{_cell_text(cell.text)}{''.join(map(_nested, cell.tables))}</{tag}>"
+
+
+def _nested(grid: Grid) -> str:
+    rows = "".join(table_row(row.cells) for row in grid.rows)
+    return f"<table><caption>{_cell_text(grid.caption)}</caption>{rows}</table>"
+
+
+def _cell_text(text: str) -> str:
+    return html.escape(_inline(text) if MARKED.search(text) else text, quote=False)
