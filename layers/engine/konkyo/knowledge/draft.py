@@ -18,6 +18,7 @@ from konkyo.knowledge.ids import clashes
 from konkyo.knowledge.likeness import alike, names_an_edition
 from konkyo.knowledge.restrictions import Restrictions, audience_note, with_latest_audiences
 from konkyo.knowledge.revisions import revised, without
+from konkyo.knowledge.safeguarding import Later
 from konkyo.knowledge.versions import Document, Manifest, Origin, Origins, Shelf
 from konkyo.storage.contents import address
 
@@ -86,6 +87,11 @@ class Draft:
                 self.unsaved.pop(name, None)
         if unknown:
             raise NotFound(f"No file or entry is loaded as {', '.join(sorted(unknown))}.")
+
+    def restrict(self, later: Later) -> None:
+        self._restrictions.give_again(later.last("folder"), later.last("given"))
+        for name in self._documents:
+            self._set(name, later.put_on(name, self._document(name)))
 
     def manifest(self) -> Manifest:
         return Manifest(documents=dict(sorted((self._shut_documents | self._documents).items())))

@@ -5,6 +5,7 @@ from konkyo.contract.knowledge import DEMO_ENDS, Change, Upload
 from konkyo.contract.operation import LOCAL, Caller, Progress
 from konkyo.knowledge.draft import Draft
 from konkyo.knowledge.indexes import Indexes
+from konkyo.knowledge.safeguarding import Later
 from konkyo.knowledge.versions import Access, Origins, Shelf
 
 INDEXES_KEPT = 3
@@ -32,6 +33,14 @@ class Library:
         def attempt(edition: Edition | None) -> Change:
             draft = self._copy_of(edition)
             draft.retire(names)
+            return self._publish(edition, draft, author, progress, self._shelf.origins(edition).demo)
+
+        return self._register.edit(attempt)
+
+    def restrict(self, later: Later, author: str, progress: Progress) -> Change:
+        def attempt(edition: Edition | None) -> Change:
+            draft = self._copy_of(edition)
+            draft.restrict(later)
             return self._publish(edition, draft, author, progress, self._shelf.origins(edition).demo)
 
         return self._register.edit(attempt)

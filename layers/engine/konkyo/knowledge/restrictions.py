@@ -57,6 +57,15 @@ class Restrictions:
         self._files[name] = before.model_copy(update={"own": own, "applied": applied})
         return any(applied.get(field, ()) != before.applied.get(field, ()) for field in AUDIENCE_FIELDS)
 
+    def give_again(self, folders: Mapping[str, Audience], files: Mapping[str, Audience]) -> None:
+        """After a restore, so that loading these again does not open them."""
+        for path, audience in folders.items():
+            self._folders[path] = self._folders.get(path, {}) | {"audience": audience}
+        for name, audience in files.items():
+            terms = self._files.get(name, Terms())
+            own = {field: groups for field, groups in terms.own.items() if field != "audience"}
+            self._files[name] = terms.model_copy(update={"own": own, "applied": terms.applied | {"audience": audience}})
+
     def apply(self, name: str, entries: list[Entry], upload: Upload, *, is_new: bool) -> list[Entry]:
         """The entries, with the file's groups wherever they state none."""
         terms = self._files[name]

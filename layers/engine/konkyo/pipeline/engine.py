@@ -114,13 +114,16 @@ class Engine:
 
 
 class _Watched(Register):
-    """A register whose every change may be the one that ends the demo."""
+    """A register whose every change may restrict something, or be the one that ends the demo."""
 
     def __init__(self, subject: Subject, engine: Engine) -> None:
         super().__init__(subject, engine.store.catalog, engine.chain)
         self._engine = engine
 
     def publish(self, after: Edition | None, version: str, author: str, change: Model, notes: str = "") -> Edition:
+        from konkyo.pipeline.safeguarding import record_restrictions
+
+        record_restrictions(self._engine, self._subject, after, notes, author)
         edition = super().publish(after, version, author, change, notes)
         self._engine.end_demo()
         return edition

@@ -34,6 +34,7 @@ from konkyo.contract.operation import Nothing
 from konkyo.contract.review import CLOSE_REVIEW
 from konkyo.contract.rules import LOAD_RULES
 from konkyo.pipeline.engine import Engine
+from konkyo.pipeline.safeguarding import restrict_again
 from konkyo.service import jobs
 from konkyo.service.core import Call, handles
 from konkyo.storage.protocols import Store, Stored
@@ -109,10 +110,10 @@ def restored(call: Call, _: Nothing) -> Epoch:
     known = Tree(store).gaps
     loss = restore.loss(store)
     # Erased again before the epoch is signed, so that running this again after a crash finds the same loss.
-    _safeguard_again(call, loss.safeguards)
     count = sum(Eraser(store, chain, call.caller.name, e.ground, again=True).erase(e.ids) for e in loss.erasures)
     if documents := {address for each in loss.erasures for address in each.documents}:
         count += _purge(call, documents, again=True)
+    _safeguard_again(call, loss.safeguards)
     if loss.erasures:
         forget_callers(store)
     if loss.kept:
@@ -169,6 +170,8 @@ def _safeguard_again(call: Call, forgotten: list[Safeguard]) -> None:
             _postpone(call, each.purge)
         elif state := each.hold or each.purge:
             holds.save(call.engine.store.catalog, call.engine.chain, call.caller.name, state)
+    restrictions = [restriction for each in forgotten for restriction in each.restrictions]
+    restrict_again(call.engine, restrictions, call.caller.name, call.progress)
 
 
 def _hold_on_purge(store: Store, purger: "Purger", plan: "Purge") -> str | None:
