@@ -36,7 +36,7 @@ class SheetCheck(Model):
 
 
 class Wording(Model):
-    """A rule as its owner wrote it. Both are empty if the caller may not read the rule."""
+    """A rule as its owner wrote it."""
 
     statement: str
     source: str

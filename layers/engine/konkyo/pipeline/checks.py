@@ -1,14 +1,14 @@
 """What each stage does for a rule check."""
 
-from collections.abc import Iterator
-from itertools import islice
+from itertools import compress, islice
 from typing import cast
 
 from konkyo.audit.totals import OBSERVATION, Claims, Earlier
-from konkyo.contract.decisions import Decided, Node, Relation
+from konkyo.contract.decisions import Decided, Genealogy
 from konkyo.contract.evaluating import Booking, RuleResult, Subject, Verdict, WithheldResult
 from konkyo.pipeline.context import Context
 from konkyo.pipeline.state import Selection, State, need
+from konkyo.rules.graphs import graph_of
 from konkyo.rules.judging import Judgements, Posed, PosedSubject, find, validate
 from konkyo.rules.reasons import as_told, forbidden, results_of, summary, warns
 from konkyo.rules.subjects import ReadSubject
@@ -64,28 +64,12 @@ def decide(state: State) -> None:
         state.ruling = rule_on(need(state.tally), scope_is_known=not need(state.selection).unused_scope)
 
 
-def links(state: State, context: Context) -> Iterator[tuple[Node, Relation, str]]:
-    """S11: source → rule → fact → verdict."""
-    if not state.tally or (need(state.selection).unused_scope and state.tally.verdict == "ALLOW"):
-        return
-    read = read_subject(state, context)
-    facts, decisive = read.facts(), state.tally.decisive
-    found = zip(read.scope.rules, need(state.validated).marks, strict=True)
-    drawn = set()
-    for each in islice((rule for rule, finding in found if finding in decisive), RULES_DRAWN):
-        rule = Node(id=f"rule:{each.rule.id}", kind="rule", label=each.rule.id)
-        if not state.request.reader.may_read(each.rule.audience):
-            yield rule, "supports", "decision"
-            continue
-        if source := each.rule.source:
-            yield Node(id=f"source:{source}", kind="source", label=str(source)), "contains", rule.id
-        if not each.facts:
-            yield rule, "supports", "decision"
-        for name, fact in each.readers.items():
-            yield rule, "reads", f"fact:{name}"
-            if name not in drawn:
-                drawn.add(name)
-                yield Node(id=f"fact:{name}", kind="fact", label=fact.show(facts)), "supports", "decision"
+def genealogy(state: State, context: Context) -> Genealogy:
+    """S11, once the subject has met the rules."""
+    tally, read = need(state.tally), read_subject(state, context)
+    decisive = () if need(state.selection).unused_scope and tally.verdict == "ALLOW" else tally.decisive
+    rules = compress(read.scope.rules, map(decisive.__contains__, need(state.validated).marks))
+    return graph_of(need(state.ruling).verdict, tuple(islice(rules, RULES_DRAWN)), read.facts(), state.request.reader)
 
 
 def verdict(decided: Decided, state: State, context: Context) -> Verdict:

@@ -78,7 +78,10 @@ def event_of(state: State) -> Event:
     request = state.request
     exchange = Exchange(input=request.input, reply=state.reply, failure=state.failure)
     working = Working(
-        input_hash=input_hash(request.input), steps=state.steps, outputs=outputs_of(state), reader=request.reader
+        input_hash=state.frozen.input_hash if state.frozen else input_hash(request.input),
+        steps=state.steps,
+        outputs=outputs_of(state),
+        reader=request.reader,
     )
     parts = {"exchange": to_json(exchange), "working": to_json(working), "observations": to_json(state.observations)}
     if request.on_behalf_of:

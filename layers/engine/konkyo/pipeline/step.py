@@ -3,7 +3,9 @@
 import logging
 import time
 import traceback
+from functools import cache
 from importlib import import_module
+from types import ModuleType
 
 from konkyo.base.errors import KonkyoError, PastDeadline, Unavailable
 from konkyo.contract.traces import Failure, Step
@@ -47,8 +49,13 @@ def log_safely(error: Exception, place: str) -> None:
     log.error("%s in %s\n%s", type(error).__name__, place, "".join(traceback.format_tb(error.__traceback__)))
 
 
+@cache
+def _module_of(name: str) -> ModuleType:
+    return import_module(f"konkyo.pipeline.stages.{name}")
+
+
 def _attempt(stage: Stage, state: State, context: Context) -> None:
-    run = import_module(f"konkyo.pipeline.stages.{stage.name}").run
+    run = _module_of(stage.name).run
     for attempt in range(stage.retries + 1):
         if stage is not LAST and time.time() > state.request.deadline:
             raise PastDeadline("The request ran out of time.")

@@ -110,7 +110,14 @@ def _joinable(*phrases: str) -> frozenset[str]:
     return frozenset((*SMALL_WORDS.split(), *own))
 
 
+@lru_cache(1024)
+def _openings(phrases: tuple[str, ...]) -> tuple[str, ...]:
+    return tuple(_pieces(phrase)[0].text for phrase in phrases)
+
+
 def matches(rule: TabooRule, letters: Letters) -> bool:
+    if not any(map(letters.text.__contains__, _openings(tuple(rule.phrases)))):
+        return False
     joinable = _joinable(*rule.phrases, *rule.together_with)
     found = [span for phrase in rule.phrases for span in letters.find(phrase, joinable)]
     if not found:

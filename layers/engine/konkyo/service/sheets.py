@@ -4,11 +4,11 @@ from functools import partial
 from pathlib import PurePosixPath
 
 from konkyo.base import clock
-from konkyo.base.errors import KonkyoError, TooLarge
+from konkyo.base.errors import TooLarge
 from konkyo.base.text import language_of
 from konkyo.contract.evaluating import Subject
 from konkyo.contract.knowledge import File
-from konkyo.contract.sheets import CHECK_SHEET, WRITE_SHEET, CheckedSheet, SheetCheck, SheetOrder
+from konkyo.contract.sheets import CHECK_SHEET, WRITE_SHEET, CheckedRow, CheckedSheet, SheetCheck, SheetOrder
 from konkyo.service.core import Call, handles
 from konkyo.service.submission import request_for
 
@@ -24,17 +24,20 @@ def check_sheet(call: Call, given: SheetCheck) -> CheckedSheet:
     if (most := call.service.sheet_rows) and len(items) > most:
         raise TooLarge(f"This deployment checks at most {most:,} rows at a time. Split the file.")
     language = given.language or language_of(" ".join(header))
-    subjects = [item.subject for item in items if isinstance(item.subject, Subject)]
-    batch = Batch(call.engine, subjects, partial(request_for, call), books=call.caller.may("book"))
-    describer, outcomes, rows = Describer(language), iter(batch), []
+    readable = [(item, item.subject) for item in items if isinstance(item.subject, Subject)]
+    describer, rows = Describer(language), []
+    outcomes = iter(
+        Batch(
+            call.engine,
+            [subject for _, subject in readable],
+            partial(request_for, call),
+            lambda at, checked: describer.row(readable[at][0], *checked),
+            books=call.caller.may("book"),
+        )
+    )
     for item in items:
-        if not isinstance(item.subject, Subject):
-            rows.append(unchecked(item, item.subject))
-        elif isinstance(outcome := next(outcomes), KonkyoError):
-            rows.append(unchecked(item, outcome))
-        else:
-            rows.append(describer.row(item, *outcome))
-            version = outcome.verdict.versions.rules
+        outcome = next(outcomes) if isinstance(item.subject, Subject) else item.subject
+        rows.append(outcome if isinstance(outcome, CheckedRow) else unchecked(item, outcome))
         if len(rows) % 100 == 0:
             call.progress("Checking rows", len(rows), len(items))
     return CheckedSheet(
@@ -42,7 +45,7 @@ def check_sheet(call: Call, given: SheetCheck) -> CheckedSheet:
         time=clock.now().astimezone(call.engine.register("rules").time_zone()),
         by=call.caller.name,
         language=language,
-        rules_version=version,
+        rules_version=describer.version or version,
         header=header,
         rules=describer.rules,
         rows=rows,

@@ -24,11 +24,12 @@ class Graph:
 
 
 def run(state: State, context: Context) -> None:
+    if state.tally:
+        state.genealogy = checks.genealogy(state, context)
+        return
     graph = Graph(state.ruling.verdict if state.ruling else need(state.decision).decision_type)
     if refusal := state.refusal:
         graph.link(Node(id=f"rule:{refusal.rule_id}", kind="rule", label=refusal.rule_id), "supports", "decision")
-    for link in checks.links(state, context):
-        graph.link(*link)
     if state.merged:
         _draw_answers(graph, citations(state.merged, context.confidence), state.candidates)
     state.genealogy = graph.drawn()

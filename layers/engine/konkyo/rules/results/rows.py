@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from konkyo.base.errors import KonkyoError
 from konkyo.base.text import Language
-from konkyo.contract.evaluating import RuleResult, Verdict
+from konkyo.contract.evaluating import RuleResult, Verdict, WithheldResult
 from konkyo.contract.rule_definition import BINDING, Rule
 from konkyo.contract.sheets import CheckedRow, Problem, Wording
 from konkyo.rules.asides import Aside
@@ -33,13 +33,15 @@ class Describer:
 
     def __init__(self, language: Language) -> None:
         self.rules: dict[str, Wording] = {}
+        self.version = ""
         self._sentences = Sentences(language)
         self._rows: dict[str, int] = {}
 
     def row(self, item: Item, verdict: Verdict, read: ReadSubject | None, found: Found) -> CheckedRow:
         """`read` is None if the check stopped before it met the rules."""
-        self._rows[verdict.trace_id] = item.row
-        troubled = [each for each in verdict.results if each.status != "met" and _troubles(each, verdict)]
+        self._rows[verdict.trace_id], self.version = item.row, verdict.versions.rules
+        told = (each for each in verdict.results if type(each) is RuleResult and each.status != "met")
+        troubled = [each for each in told if _troubles(each, verdict)]
         missing = (*verdict.missing, *(fact for each in troubled for fact in each.missing))
         return CheckedRow(
             row=item.row,
@@ -56,7 +58,7 @@ class Describer:
 
     def _problem(self, result: RuleResult, read: ReadSubject | None, found: Found) -> Problem:
         say, said, wording = self._sentences.say, [result.reason], Wording(statement=result.statement or "", source="")
-        if read and result.statement is not None:
+        if read:
             at = read.scope.places[result.rule_id]
             compiled, sums = read.scope.rules[at], read.earlier.totals if read.earlier else {}
             said = self._sentences.why(compiled, found[at], result, read.facts(EXPLAINING_STEPS))
@@ -74,6 +76,9 @@ class Describer:
             yield say("no rule")
         elif verdict.verdict == "NOT_APPLICABLE" or not verdict.results:
             yield verdict.reason
+        for each in () if verdict.may_proceed else verdict.results:
+            if isinstance(each, WithheldResult) and each.verdict != "ALLOW":
+                yield say("withheld", each.rule_id)
         for fact, value in verdict.unnamed.items():
             yield say("unnamed", fact, self._sentences.value(Text(value)))
         if booking := verdict.booking:

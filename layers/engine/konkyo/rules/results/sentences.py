@@ -47,6 +47,10 @@ PHRASES = {
     "unnamed": ("{} is {}, which no rule or declaration names.", "{}の{}は、どのルールにも登録されていない値です。"),
     "repeats": ("This is the same claim as {}.", "{}と同じ申請が重複しています。"),
     "replaces": ("This claim was checked before, in {}.", "この申請は{}で判定済みのため、今回の判定で置き換えます。"),
+    "withheld": (
+        "{} stands in the way. Only its audience may read why.",
+        "{} により認められないか未確定です。理由は、その閲覧者だけが読めます。",
+    ),
     "no rule": ("No rule applies. That is not approval.", "該当するルールがありません。許可ではありません。"),
 }
 NOTES = {
