@@ -41,7 +41,7 @@ async function inSource({ id }, version, mark) {
   );
   return [
     h("ol", { class: "source" }, shown),
-    h("a", { href: href("knowledge/file", { name: file, version }) }, t("evidence.whole")),
+    may(["edit", "audit"]) && h("a", { href: href("knowledge/file", { name: file, version }) }, t("evidence.whole")),
   ];
 }
 
@@ -71,9 +71,7 @@ function item({ versions }, cited, number, mark = (text) => text, flag = null) {
     ),
     cited.headings.length > 0 && prose("p", cited.headings.join(" › "), "muted small"),
     h("blockquote", { class: "prose", lang: languageOf(cited.content) }, mark(cited.content)),
-    own &&
-      may(["edit", "audit"]) &&
-      disclosure(t("evidence.source"), () => later(inSource(cited, versions.knowledge, mark))),
+    own && disclosure(t("evidence.source"), () => later(inSource(cited, versions.knowledge, mark))),
   );
 }
 

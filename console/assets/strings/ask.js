@@ -13,6 +13,11 @@ export default {
   "ask.reply": { en: "Your reply", ja: "聞き返しへの返答" },
   "ask.followUp": { en: "Follow up on this", ja: "続けて質問" },
   "ask.send": { en: "Send", ja: "送信" },
+  "answered.title": { en: "Answered since you asked", ja: "その後、回答が届いた質問" },
+  "answered.lead": {
+    en: "The documents did not answer these at the time. Their owners have since.",
+    ja: "質問の時点では文書に答えがなく、後から担当者が回答しました。",
+  },
   "ask.legend": { en: "Every question gets one of five decisions", ja: "質問には、次の5つのいずれかで応じます" },
   "ask.recorded": {
     en: "Each is written to the audit log before you see it.",

@@ -1,4 +1,14 @@
 export default {
+  "load.groups": { en: "Who may read them, and whom they are for", ja: "閲覧できる人と適用する人" },
+  "load.groupsHint": {
+    en: "Name groups, with commas between them, or write everyone. An empty field keeps what was given before.",
+    ja: "グループ名をカンマで区切って入力します。全員なら「全員」と入力します。空欄なら以前の指定のままです。",
+  },
+  "groups.audience": { en: "Audience", ja: "閲覧グループ" },
+  "groups.applies_to": { en: "Applies to", ja: "適用グループ" },
+  "groups.owners": { en: "Reviewed by", ja: "担当グループ" },
+  "audience.only": { en: "Only {groups}", ja: "{groups} のみ" },
+  "audience.everyone": { en: "Everyone", ja: "全員" },
   "nav.knowledge": { en: "Knowledge", ja: "ナレッジ" },
   "knowledge.lead": { en: "The documents that answers are quoted from.", ja: "回答の根拠になる文書を管理します。" },
   "knowledge.files": { en: "Files in use", ja: "使用中のファイル" },

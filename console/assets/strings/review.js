@@ -36,8 +36,14 @@ export default {
   },
   "review.groupMore": { en: "Group the latest {count} questions", ja: "直近{count}件の質問をまとめる" },
   "review.withheld": {
-    en: "Other callers’ items, not shown: {count}. Reading them also needs the role Audit.",
-    ja: "ほかの利用者の項目{count}件は表示していません。閲覧には監査権限も必要です。",
+    en: "Items for other owners, not shown: {count}.",
+    ja: "ほかの担当者の項目{count}件は表示していません。",
+  },
+  "review.nearest": { en: "Nearest document: {name}", ja: "最も近い文書: {name}" },
+  "review.asker": { en: "the asker", ja: "質問者" },
+  "review.audienceHint": {
+    en: "If empty, that of the nearest document. Write everyone to open the answer to all.",
+    ja: "空欄なら、最も近い文書と同じです。全員に公開するには「全員」と入力します。",
   },
   "review.saving": { en: "Recording…", ja: "記録しています…" },
   "review.asked": { en: "Times asked: {count}", ja: "質問 {count}回" },
@@ -54,8 +60,8 @@ export default {
   "review.alsoAsked": { en: "Also store these wordings", ja: "次の言い回しも登録する" },
   "review.answer": { en: "Your answer", ja: "回答" },
   "review.becomesKnowledge": {
-    en: "The question and the answer become knowledge, under your name. Anyone who can ask may be shown them, and they stay even if the trace is erased.",
-    ja: "質問と回答は、あなたの名前でナレッジに登録されます。質問できる人なら誰にでも表示されることがあり、元のトレースを消去しても残ります。",
+    en: "The question and the answer become knowledge, under your name. Anyone in the audience may be shown them, and they stay even if the trace is erased.",
+    ja: "質問と回答は、あなたの名前でナレッジに登録されます。閲覧グループの人なら誰にでも表示されることがあり、元のトレースを消去しても残ります。",
   },
   "review.endsDemo": {
     en: "Publishing removes the demo’s documents and rules.",

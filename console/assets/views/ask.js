@@ -6,6 +6,7 @@ import { t } from "../lib/i18n.js";
 import { traceHref } from "../lib/router.js";
 import { session } from "../lib/session.js";
 import { answerCard } from "../parts/answer.js";
+import { answered } from "../parts/answered.js";
 import { bound, dayInput, input } from "../parts/controls.js";
 import { busy, failure } from "../parts/feedback.js";
 import { card, field, form, page, prose } from "../parts/layout.js";
@@ -64,14 +65,14 @@ function composer(conversation) {
 }
 
 function followUp(conversation) {
-  const answered = conversation.turns.filter((turn) => turn.answer);
-  const { question, answer } = answered.at(-1) ?? {};
+  const earlier = conversation.turns.filter((turn) => turn.answer);
+  const { question, answer } = earlier.at(-1) ?? {};
   if (!answer || conversation.waiting || answer.decision.decision_type === "refuse") return null;
   const text = bound(conversation.drafts, "reply", input({ required: true }));
   const context = { as_of: question.as_of, previous_trace_id: answer.trace_id };
   return form(
     { class: "card row follow-up" },
-    () => conversation.send({ text: text.value.trim(), ...context }, answered),
+    () => conversation.send({ text: text.value.trim(), ...context }, earlier),
     field(answer.decision.decision_type === "ask" ? t("ask.reply") : t("ask.followUp"), text),
     h("button", {}, t("ask.send")),
   );
@@ -111,5 +112,5 @@ export function ask({ signal }) {
   const advance = () => thread.querySelector(".running .path").replaceWith(stagePath(conversation.turns.at(-1).passed, true));
   conversation.addEventListener("stage", advance, { signal });
   draw();
-  return page({ title: t("nav.ask"), lead: t("ask.lead") }, composer(conversation), thread);
+  return page({ title: t("nav.ask"), lead: t("ask.lead") }, composer(conversation), thread, answered(signal));
 }

@@ -5,7 +5,9 @@ import { h } from "../lib/dom.js";
 import { moment, number, percent } from "../lib/format.js";
 import { t, term } from "../lib/i18n.js";
 import { href, traceHref } from "../lib/router.js";
+import { may } from "../lib/session.js";
 import { later, nothing, notice } from "../parts/feedback.js";
+import { audienceBadges } from "../parts/groups.js";
 import { code, facts, page, prose } from "../parts/layout.js";
 import { markMade, sendMark } from "../parts/marking.js";
 import { badge } from "../parts/outcome.js";
@@ -21,9 +23,12 @@ const MOST_GROUPED = 2000;
 
 const dismissal = (item, ids) => item.button(t("review.dismiss"), () => close(ids).then(() => item.done(t("review.dismissed"))));
 
-function group({ count, callers, last_asked, wordings, trace_ids }) {
-  const wording = (each) =>
-    h("li", {}, h("span", { class: "muted times" }, `${number(each.count)} ×`), h("a", { href: traceHref(each.trace_id) }, prose("span", each.text)));
+const near = ({ name, audience }) =>
+  h("p", { class: "muted small" }, t("review.nearest", { name }), " ", audienceBadges(audience.length ? [audience] : []));
+
+function group({ count, callers, last_asked, wordings, trace_ids, nearest }) {
+  const linked = ({ trace_id, text }) => (may(["audit"]) ? h("a", { href: traceHref(trace_id) }, prose("span", text)) : prose("span", text));
+  const wording = (each) => h("li", {}, h("span", { class: "muted times" }, `${number(each.count)} ×`), linked(each));
   return waiting(
     prose("h2", wordings[0].text),
     [
@@ -33,8 +38,9 @@ function group({ count, callers, last_asked, wordings, trace_ids }) {
         h("strong", {}, t("review.asked", { count: number(count) })),
         ` · ${t("review.callers", { count: number(callers) })} · `,
         moment(last_asked),
-        wordings.length === 1 && [" · ", traceLink(wordings[0].trace_id)],
+        wordings.length === 1 && traceLink(wordings[0].trace_id),
       ),
+      nearest && near(nearest),
       wordings.length > 1 && h("ul", { class: "wordings" }, wordings.map(wording)),
     ],
     (item) => [
@@ -50,9 +56,9 @@ function report({ question, response, decision, confidence, source_uri, mark }) 
   return waiting(
     prose("h2", question),
     [
-      h("p", { class: "muted small" }, badge(decision), ` ${percent(confidence)} · ${source_uri} · `, traceLink(id)),
+      h("p", { class: "muted small" }, badge(decision), ` ${percent(confidence)} · ${source_uri}`, traceLink(id)),
       prose("blockquote", response, "reported"),
-      h("div", {}, markMade(mark)),
+      h("div", {}, markMade({ ...mark, by: mark.by || t("review.asker") })),
     ],
     (item) => [
       item.opener(t("review.writeRight"), () => answering(item, [question], [id], confirm)),
@@ -66,7 +72,7 @@ function unconfirmed({ trace_id: id, time, caller, reason, missing, subject: giv
   return waiting(
     prose("h2", reason),
     [
-      h("p", { class: "muted small" }, `${caller} · `, moment(time), " · ", traceLink(id)),
+      h("p", { class: "muted small" }, caller && `${caller} · `, moment(time), traceLink(id)),
       subject(given),
       facts([[t("verdict.missing"), code(missing.join(", "))]]),
     ],

@@ -7,13 +7,15 @@ import { number } from "../../lib/format.js";
 import { ApiError } from "../../lib/http.js";
 import { t } from "../../lib/i18n.js";
 import { session } from "../../lib/session.js";
-import { bound, button, dayInput, dropZone } from "../controls.js";
+import { bound, button, dayInput, dropZone, input } from "../controls.js";
 import { action, caution, newOutlet, notice, showing } from "../feedback.js";
+import { groupsIn } from "../groups.js";
 import { impactButton } from "../impact.js";
 import { card, disclosure, field, gradually, prose } from "../layout.js";
 import { difference, fileStatus, passage } from "./passages.js";
 
 const MAX_MIB = 191;
+const GROUPS = ["audience", "applies_to", "owners"];
 
 function changed({ name, passages, differences, more }, isNew, open) {
   const title = [
@@ -82,6 +84,7 @@ export function loading({ signal, redraw }) {
       if (files.reduce((sum, file) => sum + file.size, 0) > MAX_MIB * 2 ** 20)
         throw new ApiError(413, t("load.large", { size: MAX_MIB }));
       const body = { files: await encoded(files), valid_from: from || undefined, valid_until: until || undefined };
+      for (const name of GROUPS) body[name] = groupsIn(chosen[name]);
       return preview(body, await upload("preview_knowledge", "knowledge/preview", { body, signal, progress }));
     });
   };
@@ -99,6 +102,13 @@ export function loading({ signal, redraw }) {
       { open: Boolean(chosen.from || chosen.until) },
       h("summary", {}, t("load.dates")),
       h("div", { class: "fields" }, day(t("rule.valid_from"), "from"), day(t("rule.valid_until"), "until")),
+    ),
+    h(
+      "details",
+      { open: GROUPS.some((name) => chosen[name]) },
+      h("summary", {}, t("load.groups")),
+      h("p", { class: "muted small" }, t("load.groupsHint")),
+      h("div", { class: "fields" }, GROUPS.map((name) => field(t(`groups.${name}`), bound(chosen, name, input({ onchange: check }))))),
     ),
     outlet,
   );

@@ -4,6 +4,7 @@ import { call } from "../../lib/api.js";
 import { h } from "../../lib/dom.js";
 import { t } from "../../lib/i18n.js";
 import { caution, later, task } from "../feedback.js";
+import { groupsIn } from "../groups.js";
 import { field, form, prose } from "../layout.js";
 import { badge } from "../outcome.js";
 
@@ -23,11 +24,12 @@ const retried = (rows) =>
 export function answering(item, [first, ...others], traceIds, beforehand) {
   const question = h("input", { required: true, maxlength: LONGEST_WORDING, value: first.slice(0, LONGEST_WORDING) });
   const answer = h("textarea", { required: true, maxlength: 2000, rows: 3 });
+  const audience = h("input", {});
   const boxes = others.filter((text) => text.length <= LONGEST_WORDING).map((value) => h("input", { type: "checkbox", value }));
   const button = h("button", { class: "primary" }, t("review.publish"));
   const publish = task({ button, outlet: item.outlet, waiting: t("review.publishing") }, async () => {
     const rewordings = boxes.filter((box) => box.checked).map((box) => box.value);
-    const body = { question: question.value, answer: answer.value, rewordings, trace_ids: traceIds };
+    const body = { question: question.value, answer: answer.value, rewordings, trace_ids: traceIds, audience: groupsIn(audience.value) };
     await beforehand?.();
     const made = await call("review/answers", {}, { body });
     const replaced = made.change.replaced.length > 0 && h("p", {}, t("review.replaced"));
@@ -43,6 +45,7 @@ export function answering(item, [first, ...others], traceIds, beforehand) {
     boxes.length > 0 &&
       h("fieldset", {}, h("legend", {}, t("review.alsoAsked")), boxes.map((box) => h("label", {}, box, prose("span", box.value)))),
     field(t("review.answer"), answer, t("review.becomesKnowledge")),
+    field(t("groups.audience"), audience, t("review.audienceHint")),
     h("div", { class: "row" }, button),
   );
 }
