@@ -23,6 +23,9 @@ const MOST_GROUPED = 2000;
 
 const dismissal = (item, ids) => item.button(t("review.dismiss"), () => close(ids).then(() => item.done(t("review.dismissed"))));
 
+/** A trace names its asker, so a reviewer opens one only with the role audit. */
+const andTrace = (id) => may(["audit"]) && [" · ", traceLink(id)];
+
 const near = ({ name, audience }) =>
   h("p", { class: "muted small" }, t("review.nearest", { name }), " ", audienceBadges(audience.length ? [audience] : []));
 
@@ -38,7 +41,7 @@ function group({ count, callers, last_asked, wordings, trace_ids, nearest }) {
         h("strong", {}, t("review.asked", { count: number(count) })),
         ` · ${t("review.callers", { count: number(callers) })} · `,
         moment(last_asked),
-        wordings.length === 1 && traceLink(wordings[0].trace_id),
+        wordings.length === 1 && andTrace(wordings[0].trace_id),
       ),
       nearest && near(nearest),
       wordings.length > 1 && h("ul", { class: "wordings" }, wordings.map(wording)),
@@ -56,7 +59,7 @@ function report({ question, response, decision, confidence, source_uri, mark }) 
   return waiting(
     prose("h2", question),
     [
-      h("p", { class: "muted small" }, badge(decision), ` ${percent(confidence)} · ${source_uri}`, traceLink(id)),
+      h("p", { class: "muted small" }, badge(decision), ` ${percent(confidence)} · ${source_uri}`, andTrace(id)),
       prose("blockquote", response, "reported"),
       h("div", {}, markMade({ ...mark, by: mark.by || t("review.asker") })),
     ],
@@ -72,7 +75,7 @@ function unconfirmed({ trace_id: id, time, caller, reason, missing, subject: giv
   return waiting(
     prose("h2", reason),
     [
-      h("p", { class: "muted small" }, caller && `${caller} · `, moment(time), traceLink(id)),
+      h("p", { class: "muted small" }, caller && `${caller} · `, moment(time), andTrace(id)),
       subject(given),
       facts([[t("verdict.missing"), code(missing.join(", "))]]),
     ],

@@ -4,11 +4,9 @@ import { call } from "../../lib/api.js";
 import { h, put } from "../../lib/dom.js";
 import { t } from "../../lib/i18n.js";
 import { traceHref } from "../../lib/router.js";
-import { may } from "../../lib/session.js";
 import { action, newOutlet, success } from "../feedback.js";
 
-/** A trace names its asker, so a reviewer opens one only with the role audit. */
-export const traceLink = (id) => may(["audit"]) && [" · ", h("a", { href: traceHref(id) }, t("trace.open"))];
+export const traceLink = (id) => h("a", { href: traceHref(id) }, t("trace.open"));
 
 export const close = (ids) => call("review/close", {}, { body: { trace_ids: ids } });
 
