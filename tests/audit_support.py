@@ -79,11 +79,24 @@ class Folder:
         self.run("DELETE FROM records WHERE seq = ?", record.seq)
 
     def put_payload(self, record_id, payload):
-        caller, body, erased_by = payload
+        caller, body, erased_by, _ = payload
         self.run("INSERT OR REPLACE INTO payloads VALUES (?, ?, ?, ?)", record_id, caller, erased_by, body)
 
     def delete_payload(self, record_id):
         self.run("DELETE FROM payloads WHERE id = ?", record_id)
+
+    def put_item(self, item):
+        self.run("INSERT OR REPLACE INTO items (space, key, value, revision, record) VALUES (?, ?, ?, ?, ?)", *item)
+
+    def delete_item(self, item):
+        self.run("DELETE FROM items WHERE (space, key) = (?, ?)", item.space, item.key)
+
+    def delete_marker(self, marker):
+        self.run("DELETE FROM markers WHERE marker = ?", marker)
+
+    def unlist(self, record_id):
+        """From its caller's traces."""
+        self.run("DELETE FROM by_caller WHERE id = ?", record_id)
 
     def put_seal(self, series, number, data):
         FolderSeals(self.path / "seals")._path(series, number).write_bytes(data)

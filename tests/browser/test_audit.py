@@ -25,7 +25,9 @@ def test_an_answer_is_traced_replayed_and_proven_offline_with_the_key_that_audit
         page.get_by_role("button", name="Download receipt").click()
     seal = go(page, "audit").get_by_role("region", name="Last seal")
     expect(seal.locator("time")).to_be_visible()
-    (tmp_path / "key").write_text(seal.locator("code").inner_text())
+    with page.expect_download() as key:
+        seal.get_by_role("button", name="Download the public key").click()
+    key.value.save_as(tmp_path / "key")
     checked = konkyo("audit", "check", saved.value.path(), "--public-key", tmp_path / "key")
     assert checked.returncode == 0, checked.stderr
     with page.expect_download() as saved:
@@ -55,8 +57,12 @@ def test_an_altered_record_fails_verification_and_its_trace_shows_no_answer(tabs
         status = page.get_by_role("region", name="Chain status")
         expect(status).to_contain_text("Verification failed")
         expect(status).not_to_contain_text("intact")
-        status.get_by_role("link", name=trace_id).click()
-        expect(page.get_by_role("alert")).to_contain_text("cannot be trusted")
+        expect(page.get_by_role("region", name="Scheduled verification")).to_contain_text("Verification failed")
+        expect(press(page, "Download the export").get_by_text("it will fail its check")).to_be_visible()
+        page.reload()
+        page.get_by_role("region", name="Scheduled verification").get_by_role("link", name=trace_id).click()
+        expect(page.get_by_role("alert")).to_contain_text("This record has been altered")
+        expect(page.get_by_role("button", name="Try again")).to_have_count(0)
         expect(go(page, "traces").locator("tbody .badge")).to_have_text(["Altered"])
 
 

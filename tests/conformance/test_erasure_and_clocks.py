@@ -67,6 +67,13 @@ def test_a_marker_word_is_in_no_byte_of_the_store_after_erasure(store, service, 
     assert verify(store).ok
 
 
+def test_a_translation_goes_with_a_run_that_reworded_its_goal(service, owner):
+    envelope = service.call(TRANSLATE, Utterance(text=NAMING))
+    run = service.call(RUN, Errand(envelope=envelope.model_copy(update={"goal": "Who gets leave?", "keywords": []})))
+    service.call(ERASE, EraseOrder(trace_ids=[run.trace_id]))
+    assert not owner.holds("olfeschlegel")
+
+
 def test_a_job_that_an_erasure_overtakes_keeps_no_result(service, owner, monkeypatch):
     wanted = TraceId(trace_id=service.call(ASK, Question(text=NAMING)).trace_id)
     outcome = jobs._outcome

@@ -56,7 +56,7 @@ def test_appends_seals_and_erasures_that_are_tried_again_each_count_once(aws_sto
             assert not until_it_works(lambda: seal(store)).problems
 
     stored = [each for shard in range(3) for each in sound.log.read(shard)]
-    assert sorted((int(records.unpack(body)["request"]), record.id) for record, (_, body, _) in stored) == [
+    assert sorted((int(records.unpack(body)["request"]), record.id) for record, (_, body, *_) in stored) == [
         *told.items()
     ]
     until_it_works(lambda: Eraser(store, chain, "admin", "request").erase([told[0], told[1]]))

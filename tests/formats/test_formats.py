@@ -40,7 +40,7 @@ EXPECTED = json.loads((SAMPLE / "expected.json").read_bytes())
 KEY = PublicKey.parse(EXPECTED["public_key"])
 REPLIES = EXPECTED["answers"] + EXPECTED["verdicts"]
 NO_MODELS = Config.checked({"models": "none"})
-NEWER = "has format 2, which needs a newer Konkyo"
+NEWER = "has format 9, which needs a newer Konkyo"
 
 
 @pytest.fixture(scope="module")
@@ -74,7 +74,7 @@ def call(service):
 
 def raised(text):
     """JSON as the next format might write it."""
-    return re.sub(r'"format": ?1', '"novelty":true,"format":2', text, count=1)
+    return re.sub(r'"format": ?1', '"novelty":true,"format":9', text, count=1)
 
 
 def test_it_verifies_and_its_proofs_hold(service, call):
@@ -149,6 +149,23 @@ def test_it_can_be_carried_on(service, call):
     assert call(VERIFY)["ok"]
 
 
+@pytest.mark.parametrize(
+    ("space", "change"),
+    [
+        ("keys", "UPDATE items SET value = replace(value, '\"ask\"', '\"admin\"')"),
+        ("keys", "UPDATE items SET revision = 3"),
+        ("corrections", "DELETE FROM items"),
+        ("corrections", "UPDATE items SET value = replace(value, 'true', 'false'), revision = 2"),
+        ("retention", "UPDATE items SET value = replace(value, '36500', '1')"),
+        ("current", "UPDATE items SET revision = 99"),
+        ("editions/rules", "DELETE FROM items"),
+    ],
+)
+def test_a_change_to_its_rows_is_found_though_its_records_do_not_list_them(data, call, space, change):
+    Folder(data).run(f"{change} WHERE space = ?", space)
+    assert f"row {space}/" in str(call(VERIFY)["problems"])
+
+
 def test_every_row_blob_and_seal_names_its_format(data):
     with closing(sqlite3.connect(data / "konkyo.db")) as database:
         rows = [value for (value,) in database.execute("SELECT value FROM items WHERE value <> '{}'")]
@@ -165,7 +182,7 @@ def test_every_row_blob_and_seal_names_its_format(data):
     ids=["keys", "retention", "current"],
 )
 def test_a_newer_row_is_refused(data, call, space, operation, fields):
-    change = "UPDATE items SET value = json_set(value, '$.format', 2, '$.novelty', 1) WHERE space = ?"
+    change = "UPDATE items SET value = json_set(value, '$.format', 9, '$.novelty', 1) WHERE space = ?"
     Folder(data).run(change, space)
     with pytest.raises(KonkyoError, match=NEWER):
         call(operation, **fields)
@@ -173,7 +190,7 @@ def test_a_newer_row_is_refused(data, call, space, operation, fields):
 
 def test_a_newer_record_or_seal_is_named(data, service, call):
     trace_id = REPLIES[0]["trace_id"]
-    Folder(data).run("UPDATE records SET format = 2 WHERE id = ?", trace_id)
+    Folder(data).run("UPDATE records SET format = 9 WHERE id = ?", trace_id)
     with pytest.raises(KonkyoError, match=NEWER):
         call(GET_TRACE, trace_id=trace_id)
     Folder(data).put_seal("seals", 1, raised(service.engine.store.seals.get("seals", 1).decode()).encode())
@@ -181,7 +198,7 @@ def test_a_newer_record_or_seal_is_named(data, service, call):
 
 
 def test_a_newer_database_receipt_export_or_backup_is_refused(data, tmp_path):
-    Folder(data).run("PRAGMA user_version = 2")
+    Folder(data).run("PRAGMA user_version = 9")
     with pytest.raises(KonkyoError, match=NEWER), open_service(data, NO_MODELS):
         pass
     with pytest.raises(KonkyoError, match=NEWER):

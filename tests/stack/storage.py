@@ -9,7 +9,7 @@ import yaml
 
 from konkyo.storage.aws import Resources, open_store
 from konkyo.storage.aws.dynamo import decode, encode
-from konkyo.storage.aws.log import place, record_rows
+from konkyo.storage.aws.log import filing, place, record_rows
 from konkyo.storage.aws.seals import key_of
 from tests.stack.emulator import Emulator
 from tests.support import ROOT
@@ -81,10 +81,25 @@ class Storage:
 
     def put_payload(self, record_id, payload):
         row = {"id": record_id, "caller": payload.caller, "body": zlib.compress(payload.body)}
+        row |= filing(self.open().log.find(record_id).record, payload)
         self.put_row(self.resources.payload_table, row | {"erased_by": payload.erased_by})
 
     def delete_payload(self, record_id):
         self.delete_row(self.resources.payload_table, id=record_id)
+
+    def put_item(self, item):
+        self.put_row(self.resources.catalog_table, item._asdict())
+
+    def delete_item(self, item):
+        self.delete_row(self.resources.catalog_table, space=item.space, key=item.key)
+
+    def delete_marker(self, marker):
+        self.delete_row(self.resources.chain_table, pk=f"marker#{marker}", seq=0)
+
+    def unlist(self, record_id):
+        """From its caller's traces."""
+        table, key = self.resources.payload_table, encode({"id": record_id})
+        self.emulator.client("dynamodb").update_item(TableName=table, Key=key, UpdateExpression="REMOVE by_caller")
 
     def put_seal(self, series, number, data):
         """Overwrite a seal or checkpoint."""

@@ -35,3 +35,11 @@ def test_a_period_includes_its_start_and_not_its_end(listed):
 def test_a_filtered_list_goes_on_from_where_its_page_stopped(listed):
     first = listed(q="painted", limit=1)
     assert texts(first) + texts(listed(q="painted", before=first["next"])) == QUESTIONS[:1:-1]
+
+
+def test_plain_days_are_both_included(listed):
+    days = sorted(datetime.fromisoformat(trace["time"]).astimezone().date() for trace in listed()["traces"])
+    for start, end in ((days[0], days[-1]), ("0001-01-01", "9999-12-31")):
+        assert len(texts(listed(start=str(start), end=str(end)))) == len(QUESTIONS)
+    assert texts(listed(end=str(days[0] - timedelta(1)))) == texts(listed(start=str(days[-1] + timedelta(1)))) == []
+    assert texts(listed(end=datetime.combine(days[0], datetime.min.time()).astimezone().isoformat())) == []

@@ -6,6 +6,7 @@ import { address } from "./router.js";
 import { key, session, signOut } from "./session.js";
 
 const WHOLE_BYTES = 3 * 2 ** 20;
+const PATIENCE_MS = 120_000;
 
 /** The raw response, for a download or a stream. `fields` fill the path and the query; a `body` makes it a POST. */
 export async function request(path, fields, { body, signal } = {}) {
@@ -27,12 +28,20 @@ export async function call(path, fields, { body, signal, progress } = {}) {
 
 async function follow(job, { signal, progress }) {
   const began = performance.now();
+  let heard = began;
   while (job.state === "running") {
     progress?.(job);
     // A result shows at most a fifth later than it came.
     const wait = Math.min(5 + (performance.now() - began) / 5, 400);
     await new Promise((resume) => setTimeout(resume, wait));
-    job = await call("jobs/{id}", { id: job.job_id }, { signal });
+    try {
+      job = await call("jobs/{id}", { id: job.job_id }, { signal });
+      heard = performance.now();
+    } catch (error) {
+      // The job goes on whether or not it can be asked about.
+      if (!error.passing || signal?.aborted || performance.now() - heard > PATIENCE_MS) throw error;
+      await new Promise((resume) => setTimeout(resume, 1000));
+    }
   }
   if (job.state === "failed") throw new ApiError(job.status, job.result);
   return job.result;

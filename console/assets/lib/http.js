@@ -2,13 +2,20 @@ import { t } from "./i18n.js";
 
 export class ApiError extends Error {
   /** `status` is 0 when no response came. */
-  constructor(status, detail = "", traceId = null) {
+  constructor(status, detail = "", traceId = null, type = null) {
     super(detail);
     this.status = status;
     this.traceId = traceId;
+    this.altered = type === "urn:konkyo:altered";
+  }
+
+  /** Whether the same request may well succeed later. */
+  get passing() {
+    return !this.altered && (this.status === 0 || this.status === 429 || this.status >= 500);
   }
 
   get summary() {
+    if (this.altered) return t("error.altered");
     if (this.status >= 500) return t("error.500");
     return t(`error.${[0, 401, 403, 404, 410, 429].includes(this.status) ? this.status : 400}`);
   }
@@ -22,5 +29,5 @@ export async function send(path, { key, body, signal }) {
   if (response.ok) return response;
   // A gateway's own errors are not problem documents.
   const problem = await response.json().catch(() => ({}));
-  throw new ApiError(response.status, problem.detail ?? problem.message, problem.trace_id);
+  throw new ApiError(response.status, problem.detail ?? problem.message, problem.trace_id, problem.type);
 }

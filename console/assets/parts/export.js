@@ -8,26 +8,29 @@ import { href } from "../lib/router.js";
 import { bound, button, dayInput } from "./controls.js";
 import { action, newOutlet, notice } from "./feedback.js";
 import { card, code, field } from "./layout.js";
+import { broken } from "./problems.js";
 
 /** An open end reaches past the present, whatever this computer's clock says within a day. */
 const DAY_MS = 86_400_000;
 
 async function save(days, signal) {
   const { start = new Date(0).toJSON(), end = new Date(Date.now() + DAY_MS).toJSON() } = period(days);
-  const pages = [];
+  const [pages, found] = [[], []];
   let leaf;
   do {
-    const { lines, next } = await call("audit/export", { start, end, leaf }, { signal });
+    const { lines, next, problems } = await call("audit/export", { start, end, leaf }, { signal });
     // Whatever was signed is a string in these lines, so it survives being parsed.
     pages.push(new Blob(lines.map((line) => `${JSON.stringify(line)}\n`)));
+    found.push(...problems);
     leaf = next;
   } while (leaf !== null);
   const name = `${["audit", days.from, days.to].filter(Boolean).join("_")}.jsonl`;
   download(name, new Blob(pages));
+  if (found.length > 0) return broken(found, t("export.broken"));
   return notice(
     { tone: "neutral", symbol: "download", title: t("export.saved") },
     h("p", {}, t("receipt.check")),
-    code(`konkyo audit check ${name} --public-key FILE --csv traces.csv`),
+    code(`konkyo audit check ${name} --public-key konkyo.pub --csv traces.csv`),
   );
 }
 

@@ -26,17 +26,17 @@ export function failure(error, retry) {
   if (!known && error.name !== "AbortError") reportError(error);
   const erased = error.status === 410;
   const traced = error.traceId && location.hash !== traceHref(error.traceId);
-  const passing = error.status === 0 || error.status === 429 || error.status >= 500;
   return notice(
     {
       tone: erased ? "neutral" : "bad",
-      symbol: erased ? "void" : "cross",
+      symbol: erased ? "void" : error.altered ? "breach" : "cross",
       title: known ? error.summary : t("error.console"),
       role: "alert",
     },
+    error.altered && h("p", {}, t("audit.brokenMeans")),
     error.message ? prose("p", error.message) : null,
     traced && h("p", {}, h("a", { href: traceHref(error.traceId) }, t("trace.open"))),
-    retry && passing && h("p", {}, h("button", { type: "button", onclick: () => retry() }, t("retry"))),
+    retry && error.passing && h("p", {}, h("button", { type: "button", onclick: () => retry() }, t("retry"))),
   );
 }
 

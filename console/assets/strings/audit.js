@@ -8,8 +8,8 @@ export default {
   "audit.verifying": { en: "Checking every record…", ja: "すべての記録を検証しています…" },
   "audit.intact": { en: "The chain is intact", ja: "チェーンに異常はありません" },
   "audit.intactMeans": {
-    en: "Each record matches its hash and links to the one before it.",
-    ja: "各記録はハッシュと一致し、直前の記録と正しくつながっています。",
+    en: "Each record matches its hash and links to the one before it. Documents, rules and keys match the records.",
+    ja: "各記録はハッシュと一致し、直前の記録と正しくつながっています。文書、ルール、キーも記録と一致しています。",
   },
   "audit.broken": { en: "Verification failed", ja: "検証に失敗しました" },
   "audit.brokenMeans": {
@@ -38,6 +38,7 @@ export default {
   "seal.time": { en: "Sealed", ja: "封印日時" },
   "seal.checkpoint": { en: "Signed checkpoint", ja: "署名付きチェックポイント" },
   "seal.key": { en: "Public key", ja: "公開鍵" },
+  "seal.saveKey": { en: "Download the public key", ja: "公開鍵を保存" },
   "watch.title": { en: "Scheduled verification", ja: "定期検証" },
   "watch.never": { en: "It has not run yet.", ja: "まだ実行されていません。" },
   "watch.ok": { en: "No problems found", ja: "問題は見つかっていません" },
@@ -66,5 +67,10 @@ export default {
   "export.browse": { en: "Show the traces", ja: "トレースを表示" },
   "export.download": { en: "Download the export", ja: "エクスポートを保存" },
   "export.making": { en: "Making the export…", ja: "エクスポートを作成しています…" },
+  "export.broken": {
+    en: "The export was downloaded, but it will fail its check: records were altered or lost",
+    ja: "エクスポートを保存しましたが、改変または欠落した記録があるため、検証には失敗します",
+  },
+  "error.altered": { en: "This record has been altered", ja: "この記録は改変されています" },
   "export.saved": { en: "Export downloaded", ja: "エクスポートをダウンロードしました" },
 };

@@ -1,27 +1,14 @@
 // Whether the audit log is whole: as the scheduled verification found it, as checked on request, and as last sealed.
 
 import { call } from "../lib/api.js";
-import { h } from "../lib/dom.js";
+import { download, h, put } from "../lib/dom.js";
 import { moment, number } from "../lib/format.js";
 import { t } from "../lib/i18n.js";
-import { traceHref } from "../lib/router.js";
+import { button } from "../parts/controls.js";
 import { exporting } from "../parts/export.js";
 import { action, caution, later, newOutlet, nothing, notice, success } from "../parts/feedback.js";
-import { card, code, facts, page, prose, table } from "../parts/layout.js";
-
-function broken(problems) {
-  const place = (row) => (row.shard != null ? t("record.at", row) : row.seal && t("seal.number", { number: row.seal }));
-  const link = ({ trace_id }) => (trace_id ? h("a", { href: traceHref(trace_id) }, code(trace_id)) : null);
-  const columns = [
-    { label: t("audit.problem"), cell: (row) => prose("span", row.problem), class: "main" },
-    { label: t("record.place"), cell: place, class: "tight" },
-    { label: t("trace.id"), cell: link },
-  ];
-  return [
-    notice({ tone: "bad", symbol: "breach", title: t("audit.broken") }, h("p", {}, t("audit.brokenMeans"))),
-    table(t("audit.problems"), columns, problems),
-  ];
-}
+import { card, code, facts, page } from "../parts/layout.js";
+import { broken } from "../parts/problems.js";
 
 const lost = (gaps) =>
   caution(t("audit.gaps"), gaps.map((gap) => h("p", {}, t("audit.gap", gap), " · ", moment(gap.time))));
@@ -44,10 +31,11 @@ async function lastSeal(read) {
   try {
     const [{ manifest, checkpoint }, { public_key }] = await Promise.all([read("checkpoint"), read("public-key")]);
     const seal = JSON.parse(manifest);
+    const saveKey = button(t("seal.saveKey"), () => download("konkyo.pub", new Blob([`${public_key}\n`])), "download");
     return facts([
       [t("seal.time"), moment(seal.time)],
       [t("seal.which"), number(seal.number)],
-      [t("seal.key"), code(public_key)],
+      [t("seal.key"), h("div", { class: "stack" }, code(public_key), h("p", {}, saveKey))],
       [t("seal.checkpoint"), h("pre", { tabindex: 0 }, checkpoint.trim())],
     ]);
   } catch (error) {
@@ -57,7 +45,7 @@ async function lastSeal(read) {
 }
 
 function scheduled({ ok, last_run, problems, stale, unsealed_seconds, full_pass }) {
-  if (!last_run) return nothing(t("watch.never"));
+  if (!last_run) return problems.length > 0 ? broken(problems) : nothing(t("watch.never"));
   const minutes = number(Math.floor(unsealed_seconds / 60));
   return [
     ok && success(t("watch.ok")),
@@ -72,13 +60,17 @@ function scheduled({ ok, last_run, problems, stale, unsealed_seconds, full_pass 
 
 export function audit({ signal }) {
   const read = (name) => call(`audit/${name}`, {}, { signal });
-  const outlet = newOutlet();
-  const verify = action({ label: t("audit.verify"), symbol: "shield", outlet, waiting: t("audit.verifying") }, () =>
-    read("verify").then(chain),
-  );
+  const status = () => later(read("status").then(scheduled));
+  const [outlet, watched] = [newOutlet(), h("div", {}, status())];
+  const look = { label: t("audit.verify"), symbol: "shield", outlet, waiting: t("audit.verifying") };
+  const verify = action(look, async () => {
+    const found = await read("verify");
+    put(watched, status());
+    return chain(found);
+  });
   return page(
     { title: t("nav.audit"), lead: t("audit.lead") },
-    card({ title: t("watch.title") }, later(read("status").then(scheduled))),
+    card({ title: t("watch.title") }, watched),
     card({ title: t("audit.chain"), lead: t("audit.chainLead") }, h("p", {}, verify), outlet),
     exporting(signal),
     card({ title: t("seal.title"), lead: t("seal.lead") }, later(lastSeal(read))),

@@ -17,9 +17,13 @@ const PAGE_SIZE = 25;
 const OUTCOMES =
   "assert hedge ask refuse defer ALLOW DENY NEEDS_CONFIRMATION NOT_APPLICABLE failure erased altered".split(" ");
 const COLUMNS = ["time", "trace_id", "caller", "text", "outcome", "confidence"];
+const OVERRIDE_COLUMNS = ["verdict", "reason", "by", "time"];
 
 const link = ({ trace_id, text }) =>
   h("a", { class: "clamped", href: traceHref(trace_id), lang: languageOf(text) }, text || trace_id);
+
+const overridden = ({ verdict, reason, by }) =>
+  h("p", { class: "small clamped" }, t("trace.overridden", { verdict: term("outcome", verdict) }), ` · ${by} · ${reason}`);
 
 const confidence = (row) => ["assert", "hedge"].includes(row.outcome) && percent(row.confidence);
 
@@ -39,14 +43,16 @@ const search = ({ q, outcome, caller, from, to }, everyones) =>
 
 /** Every trace that matches, and not just the page. */
 async function saveSheet(wanted, signal) {
+  const header = [...COLUMNS, "override", ...OVERRIDE_COLUMNS.slice(1).map((name) => `override_${name}`)];
+  const cells = (row) => [...COLUMNS.map((name) => row[name]), ...OVERRIDE_COLUMNS.map((name) => row.override?.[name])];
   const rows = [];
   let before;
   do {
     const found = await call("traces", { ...wanted, before, limit: 200 }, { signal });
-    rows.push(...found.traces.map((each) => COLUMNS.map((name) => each[name])));
+    rows.push(...found.traces.map(cells));
     before = found.next;
   } while (before);
-  download("traces.csv", sheet([COLUMNS, ...rows]));
+  download("traces.csv", sheet([header, ...rows]));
   return notice({ tone: "neutral", symbol: "download", title: t("traces.saved", { count: number(rows.length) }) });
 }
 
@@ -56,7 +62,7 @@ export async function traces({ query, signal }) {
   const found = await call("traces", { ...wanted, before, limit: PAGE_SIZE }, { signal });
   const everyones = may(["audit"]);
   const columns = [
-    { label: t("traces.request"), cell: link, class: "main" },
+    { label: t("traces.request"), cell: (row) => [link(row), row.override && overridden(row.override)], class: "main" },
     { label: t("traces.outcome"), cell: (row) => badge(row.outcome), class: "tight" },
     { label: t("confidence"), cell: confidence, class: "figure" },
     ...(everyones ? [{ label: t("trace.caller"), cell: (row) => row.caller, class: "short" }] : []),

@@ -4,8 +4,8 @@ from http import HTTPStatus
 
 from starlette.responses import Response
 
-from konkyo.base.errors import KonkyoError
-from konkyo.contract.problems import MEDIA_TYPE, ProblemDocument
+from konkyo.base.errors import Altered, KonkyoError
+from konkyo.contract.problems import ALTERED, MEDIA_TYPE, ProblemDocument
 from konkyo.pipeline.step import log_safely
 
 HEADERS: dict[int, dict[str, str]] = {401: {"WWW-Authenticate": "Bearer"}, 503: {"Retry-After": "5"}}
@@ -14,7 +14,8 @@ HEADERS: dict[int, dict[str, str]] = {401: {"WWW-Authenticate": "Bearer"}, 503: 
 def problem_of(error: Exception) -> ProblemDocument:
     """Only our own errors are quoted. The message of any other may hold a question or a document."""
     if isinstance(error, KonkyoError):
-        return _document(error.status, error.message, error.trace_id)
+        document = _document(error.status, error.message, error.trace_id)
+        return document.model_copy(update={"type": ALTERED}) if isinstance(error, Altered) else document
     log_safely(error, "a request")
     return _document(500, f"The request failed ({type(error).__name__}).")
 

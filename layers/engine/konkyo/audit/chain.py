@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 from pydantic_core import to_json
 
 from konkyo.audit import records
+from konkyo.audit.rows import MARKER, ROWS, Written
 from konkyo.base import clock
 from konkyo.base.errors import Conflict, Unavailable
 from konkyo.storage.protocols import Append, Item, Payload, Rejected, Store
@@ -40,7 +41,11 @@ class Event:
 class _Waiting:
     def __init__(self, event: Event) -> None:
         self.event = event
-        self.payload = Payload(event.caller, records.pack({"caller": to_json(event.caller), **event.parts}))
+        self.items = [item._replace(record=event.id) for item in event.items]
+        beside = {MARKER: event.marker, ROWS: list(map(Written.of, event.items))}
+        parts = {"caller": to_json(event.caller), **event.parts}
+        parts |= {name: to_json(value) for name, value in beside.items() if value}
+        self.payload = Payload(event.caller, records.pack(parts))
         self.commitment = records.commit(records.part_digests(self.payload.body))
         self.outcome: bool | Exception | None = None
         self.woken = threading.Event()
@@ -119,7 +124,7 @@ class Chain:
         for waiting in batch:
             event = waiting.event
             head = records.link(head, shard, moment, event.type, event.id, waiting.commitment)
-            appends.append(Append(head, waiting.payload, event.marker, event.items, event.erases))
+            appends.append(Append(head, waiting.payload, event.marker, waiting.items, event.erases))
         try:
             self._log.write(appends)
         except Rejected:

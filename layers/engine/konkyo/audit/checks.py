@@ -3,7 +3,7 @@
 from pydantic_core import to_json
 
 from konkyo.audit import records
-from konkyo.base.errors import Gone, KonkyoError, NewerFormat
+from konkyo.base.errors import Altered, Gone, KonkyoError, NewerFormat
 from konkyo.base.record import Record
 from konkyo.contract.erasure import ERASURE, Erasure
 from konkyo.storage.protocols import Payload, Stored
@@ -82,5 +82,5 @@ def open_parts(stored: Stored) -> dict[str, bytes]:
         why = GROUNDS.get(payload.erased_by.rpartition("-")[2], "")
         raise Gone(f"The text of {record.id} was erased{why}. See record {payload.erased_by}.", trace_id=record.id)
     if (problem := payload_problem(record, payload)) or payload is None:
-        raise KonkyoError(f"Record {record.id} cannot be trusted: {problem}.", trace_id=record.id)
+        raise Altered(f"Record {record.id} cannot be trusted: {problem}.", trace_id=record.id)
     return records.unpack(payload.body)

@@ -6,8 +6,12 @@ from dataclasses import replace
 from itertools import islice
 from typing import Protocol, runtime_checkable
 
+from pydantic_core import to_json
+
+from konkyo.audit.catalog_check import CatalogCheck
 from konkyo.audit.chain import Chain, Event, Stale
 from konkyo.audit.holds import Holds
+from konkyo.audit.rows import ERASED_ROWS
 from konkyo.audit.totals import Books
 from konkyo.base import clock
 from konkyo.contract.erasure import ERASURE, Erasure, Ground
@@ -54,11 +58,14 @@ class Eraser:
         self._store.log.scrub()
         return count
 
-    def record(self, ids: Sequence[str] = (), documents: Sequence[str] = (), items: Sequence[Item] = ()) -> None:
-        erasure = Erasure(ground=self._ground, ids=list(ids), documents=list(documents))
+    def record(self, erased: Sequence[Stored] = (), documents: Sequence[str] = (), items: Sequence[Item] = ()) -> None:
+        ids = [stored.record.id for stored in erased]
+        erasure = Erasure(ground=self._ground, ids=ids, documents=list(documents))
         # The id ends in the ground, so that an erased payload can say why without another read.
         record_id = f"{clock.new_id()}-{self._ground}"
         parts = {ERASURE: erasure.model_dump_json().encode()}
+        if standing := CatalogCheck(self._store).standing_rows(erased, items):
+            parts[ERASED_ROWS] = to_json(standing)
         self._chain.append(Event(ERASURE, self._author, parts, id=record_id, items=items, erases=ids))
 
     def _unheld(self, ids: list[str]) -> list[str]:
@@ -78,7 +85,7 @@ class Eraser:
             for stored in due[done : done + MAX_ERASES]:
                 if len(books.changed) < MAX_TOTALS_ROWS:
                     books.erase(stored)
-                    some.append(stored.record.id)
+                    some.append(stored)
             with suppress(Stale):
                 self.record(some, items=books.items())
                 done += len(some)

@@ -4,15 +4,20 @@ import time
 from collections.abc import Iterator
 from datetime import timedelta
 
-from konkyo.audit.checks import erasure_in, payload_problem
-from konkyo.audit.proving import EXCHANGE, Prover, opened
+from konkyo.audit.checks import erased_problem, erasure_in, payload_problem
+from konkyo.audit.erasure import attached
+from konkyo.audit.proving import Prover, opened
 from konkyo.audit.seals import Seal, record_leaf
 from konkyo.base.errors import NotFound
-from konkyo.contract.erasure import ERASURE
+from konkyo.contract.audit import Problem, merged
+from konkyo.contract.erasure import ERASURE, Erasure
 from konkyo.contract.proofs import (
+    CORRECTION,
+    OPENED,
     ErasureLine,
     FirstLine,
     LastLine,
+    LateLine,
     Line,
     LogPage,
     LogQuery,
@@ -20,7 +25,7 @@ from konkyo.contract.proofs import (
     RecordLine,
     SealLine,
 )
-from konkyo.contract.traces import TRACE_TYPES, Link
+from konkyo.contract.traces import Link
 from konkyo.storage.protocols import Store, Stored
 
 PAGE_CHARS = 1_000_000
@@ -31,10 +36,11 @@ MARGIN = timedelta(minutes=5)
 
 class Exporter:
     def __init__(self, store: Store, query: LogQuery) -> None:
-        self._log = store.log
+        self._store = store
         self._query = query
         self._prover = Prover(store)
-        self._erasures: dict[str, Stored | None] = {}
+        self._erasures: dict[str, Erasure | None] = {}
+        self._problems: list[Problem] = []
 
     def page(self) -> LogPage:
         give_up = time.monotonic() + PAGE_SECONDS
@@ -49,13 +55,13 @@ class Exporter:
             seal, note = tree.signed(number)
             for group in self._leaves(seal, index):
                 if size and (size > PAGE_CHARS or time.monotonic() > give_up):
-                    return LogPage(lines=lines, next=index)
+                    return LogPage(lines=lines, next=index, problems=merged(self._problems))
                 lines += group
                 size += sum(len(line.model_dump_json()) for line in group)
                 index += 1
             if seal.manifest.caught_up and seal.manifest.time - MARGIN > self._query.end:
                 break
-        return LogPage(lines=[*lines, LastLine(checkpoint=note)], next=None)
+        return LogPage(lines=[*lines, LastLine(checkpoint=note)], next=None, problems=merged(self._problems))
 
     def _first_line(self) -> FirstLine:
         """The run opens with the manifest of a seal from before the period, which proves that nothing came earlier."""
@@ -73,36 +79,45 @@ class Exporter:
         for shard, seqs, first in seal.runs():
             if not (wanted := seqs[max(index - first, 0) :]):
                 continue
-            rows = self._log.read(shard, wanted.start - 1, wanted.stop - 1)
+            rows = self._store.log.read(shard, wanted.start - 1, wanted.stop - 1)
             stored = next(rows, None)
             for seq in wanted:
                 while stored and stored.record.seq < seq:
                     stored = next(rows, None)
                 leaf = seal.leaf(first + seq - seqs.start)
-                yield (
-                    self._record(stored)
-                    if stored and record_leaf(stored.record) == leaf
-                    else [LostLine(leaf=leaf.hex())]
-                )
+                if stored and record_leaf(stored.record) == leaf:
+                    yield self._record(stored)
+                else:
+                    self._problems.append(Problem(shard=shard, seq=seq, problem="the sealed record is absent"))
+                    yield [LostLine(leaf=leaf.hex())]
         yield [SealLine(manifest=seal.file.manifest)]
 
     def _record(self, stored: Stored) -> list[Line]:
-        """A trace whose payload was tampered with stays shut, and so fails the check by name."""
+        """A record whose payload was tampered with stays shut, and so fails the check by name."""
         record, payload = stored
-        link = Link.of(record)
-        if record.type not in TRACE_TYPES or not self._query.holds(link):
-            return [RecordLine(record=link)]
-        if not (payload and payload.erased_by):
-            return [
-                RecordLine(record=link, parts=[] if payload_problem(*stored) else opened(stored, "caller", EXCHANGE))
-            ]
-        new = payload.erased_by not in self._erasures
-        if new:
-            self._erasures[payload.erased_by] = self._log.find(payload.erased_by)
-        erasure = self._erasures[payload.erased_by]
-        proofs = (
-            [ErasureLine(proven=self._prover.prove(erasure, ERASURE))]
-            if new and erasure and erasure_in(erasure)
-            else []
-        )
-        return [*proofs, RecordLine(record=link)]
+        shut = RecordLine(record=Link.of(record))
+        if not self._query.opens(shut.record):
+            return [shut]
+        proofs: list[Line] = []
+        if payload and payload.erased_by:
+            proofs = self._erasure_proof(payload.erased_by)
+            problem = erased_problem(record, payload, self._erasures[payload.erased_by])
+        elif not (problem := payload_problem(record, payload)):
+            return [RecordLine(record=shut.record, parts=opened(stored, *OPENED[record.type])), *self._late(stored)]
+        if problem:
+            self._problems.append(Problem(shard=record.shard, seq=record.seq, trace_id=record.id, problem=problem))
+        return [*proofs, shut]
+
+    def _erasure_proof(self, erasure_id: str) -> list[Line]:
+        """Only the first time that it is needed."""
+        if erasure_id in self._erasures:
+            return []
+        self._erasures[erasure_id] = erasure = erasure_in(stored := self._store.log.find(erasure_id))
+        return [ErasureLine(proven=self._prover.prove(stored, ERASURE))] if stored and erasure else []
+
+    def _late(self, trace: Stored) -> Iterator[Line]:
+        ids = attached(self._store, trace.record.id) if trace.record.type == "verdict" else ()
+        for stored in filter(None, map(self._store.log.find, ids)):
+            late = stored.record.type == CORRECTION and not self._query.opens(Link.of(stored.record))
+            if late and not payload_problem(*stored):
+                yield LateLine(proven=self._prover.prove(stored, *OPENED[CORRECTION]))

@@ -18,10 +18,13 @@ from konkyo.base.errors import NewerFormat
 from konkyo.contract.audit import Gap
 from konkyo.contract.erasure import ERASURE, Erasure
 from konkyo.contract.proofs import (
+    CORRECTION,
+    OPENED,
     ErasureLine,
     FirstLine,
     Growth,
     LastLine,
+    LateLine,
     Line,
     LostLine,
     Proven,
@@ -29,14 +32,14 @@ from konkyo.contract.proofs import (
     RecordLine,
     SealLine,
 )
-from konkyo.contract.traces import TRACE_TYPES, Link
+from konkyo.contract.traces import Link
 
 DIGEST = re.compile("[0-9a-f]{64}")
 MALFORMED = (ValueError, KeyError, ArithmeticError, RecursionError)
 
 
 class Exported(NamedTuple):
-    """One trace of an export. `parts` is empty if it was erased."""
+    """One trace of an export, or a correction. `parts` is empty if it was erased."""
 
     record: Link
     parts: dict[str, str]
@@ -48,6 +51,8 @@ class Coverage(NamedTuple):
     """The end of the period, or the time of the last seal if that is earlier."""
     shown: int
     erased: int
+    corrections: int | None
+    """None if its format leaves them out."""
 
 
 def check_receipt(data: bytes, key: PublicKey) -> Receipt:
@@ -105,7 +110,7 @@ class _ExportCheck:
         self._tree = merkle.Frontier()
         self._sealed: datetime | None = None
         self._erasable: set[str] = set()
-        self._shown = self._erased = self._lost = 0
+        self._shown = self._erased = self._corrections = self._lost = 0
         self._ended = False
 
     def take(self, line: Line) -> None:
@@ -129,6 +134,8 @@ class _ExportCheck:
                 self._lost += 1
             case ErasureLine() if line.proven.record.type == ERASURE:
                 self._erasable.update(Erasure.model_validate_json(_check_proven(line.proven, self._key)[ERASURE]).ids)
+            case LateLine() if line.proven.record.type == CORRECTION:
+                self._show(line.proven.record, _check_proven(line.proven, self._key))
             case LastLine() if self._key.open(line.checkpoint) == (self._tree.size, self._tree.root()):
                 self._ended = True
             case _:
@@ -139,24 +146,29 @@ class _ExportCheck:
             raise Unproven("the export is cut short")
         if self._lost:
             raise Unproven(f"{self._lost:,} sealed records are absent. A restore lost them, or they were tampered with")
-        return Coverage(self._first.start, min(self._first.end, self._sealed), self._shown, self._erased)
+        end, corrections = min(self._first.end, self._sealed), self._corrections if self._first.format > 1 else None
+        return Coverage(self._first.start, end, self._shown, self._erased, corrections)
 
     def _record(self, line: RecordLine, first: FirstLine) -> None:
         link = line.record
         self._tree.add(record_leaf(link.as_record()))
-        if link.type not in TRACE_TYPES or not first.holds(link):
+        if not first.opens(link):
             if line.parts:
                 raise Unproven(f"record {link.id} is not a trace of this period")
         elif line.parts:
-            parts = _open(link, line.parts)
-            self._shown += 1
-            self._each(Exported(link, {name: parts[name] for name in ("caller", "exchange")}))
+            self._show(link, _open(link, line.parts))
         elif link.id in self._erasable:
             self._erasable.remove(link.id)
-            self._erased += 1
-            self._each(Exported(link, {}))
+            if link.type != CORRECTION:
+                self._erased += 1
+                self._each(Exported(link, {}))
         else:
             raise Unproven(f"the text of {link.id} is withheld, and no erasure names it")
+
+    def _show(self, link: Link, parts: dict[str, str]) -> None:
+        self._corrections += link.type == CORRECTION
+        self._shown += link.type != CORRECTION
+        self._each(Exported(link, {name: parts[name] for name in OPENED[link.type]}))
 
 
 def _check_proven(proven: Proven, key: PublicKey) -> dict[str, str]:

@@ -34,9 +34,9 @@ class Prover:
         self.tree = Tree(self._store)
         return problems
 
-    def prove(self, stored: Stored, part: str) -> Proven:
+    def prove(self, stored: Stored, *names: str) -> Proven:
         """Against the checkpoint that first covered the record, so the proof is the same whenever it is asked for."""
-        record, parts = stored.record, opened(stored, part)
+        record, parts = stored.record, opened(stored, *names)
         if (place := self.tree.place(record)) is None:
             problems = self.seal()
             if (place := self.tree.place(record)) is None:

@@ -3,32 +3,62 @@
 import csv
 import json
 import unicodedata
+from collections.abc import Iterator
 from datetime import datetime
 from typing import Any, TextIO
 
 from konkyo.audit.offline import Exported
+from konkyo.contract.proofs import CORRECTION
 
 COLUMNS = ("time", "trace_id", "caller", "input", "outcome", "confidence", "response", "evidence")
+OVERRIDE_COLUMNS = ("override", "override_reason", "override_by", "override_time")
 ENCODING = "utf-8-sig"
 """Without the byte order mark, Excel reads Japanese in the wrong encoding."""
 
+Row = dict[str, Any]
+
 
 class Sheet:
-    def __init__(self, file: TextIO) -> None:
-        self._writer = csv.DictWriter(file, COLUMNS, quoting=csv.QUOTE_ALL)
-        self._writer.writeheader()
+    """An override comes after its trace, so the rows wait in `aside` until all are known."""
 
-    def add(self, trace: Exported) -> None:
-        moment = datetime.fromisoformat(trace.record.time).astimezone().isoformat(" ", "seconds")
-        row: dict[str, Any] = {"time": moment, "trace_id": trace.record.id, "outcome": "erased"}
-        if exchange := trace.parts.get("exchange"):
-            row["caller"] = json.loads(trace.parts["caller"])
+    def __init__(self, aside: TextIO) -> None:
+        self._aside = aside
+        self._overrides: dict[str, tuple[str, Row]] = {}
+
+    def add(self, exported: Exported) -> None:
+        moment = datetime.fromisoformat(exported.record.time).astimezone().isoformat(" ", "seconds")
+        if CORRECTION in exported.parts:
+            self._note(exported, moment)
+            return
+        row: Row = {"time": moment, "trace_id": exported.record.id, "outcome": "erased"}
+        if exchange := exported.parts.get("exchange"):
+            row["caller"] = json.loads(exported.parts["caller"])
             try:
                 row |= _cells(json.loads(exchange))
             except (LookupError, TypeError, AttributeError):
                 # Another version of the engine wrote it.
-                row |= {"outcome": trace.record.type, "response": exchange}
-        self._writer.writerow({column: inert(str(cell)) for column, cell in row.items()})
+                row |= {"outcome": exported.record.type, "response": exchange}
+        self._aside.write(f"{json.dumps(row)}\n")
+
+    def write(self, file: TextIO) -> None:
+        writer = csv.DictWriter(file, (*COLUMNS, *OVERRIDE_COLUMNS), quoting=csv.QUOTE_ALL)
+        writer.writeheader()
+        writer.writerows({column: inert(str(cell)) for column, cell in row.items()} for row in self._rows())
+
+    def _note(self, correction: Exported, moment: str) -> None:
+        said, by = (json.loads(correction.parts[name]) for name in (CORRECTION, "caller"))
+        newest, _ = self._overrides.get(said["trace_id"], ("", {}))
+        if said["overrides"] and correction.record.id > newest:
+            cells = zip(OVERRIDE_COLUMNS, (said["verdict"], said["reason"], by, moment), strict=True)
+            self._overrides[said["trace_id"]] = correction.record.id, dict(cells)
+
+    def _rows(self) -> Iterator[Row]:
+        overrides = {trace_id: cells for trace_id, (_, cells) in self._overrides.items()}
+        self._aside.seek(0)
+        for row in map(json.loads, self._aside):
+            yield row | overrides.pop(row["trace_id"], {})
+        # Those of verdicts from before the period.
+        yield from ({"trace_id": trace_id, **cells} for trace_id, cells in overrides.items())
 
 
 def _cells(exchange: Any) -> dict[str, Any]:

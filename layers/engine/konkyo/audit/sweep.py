@@ -1,30 +1,41 @@
-"""Checking the log against its seals, a window of seals at a time: in constant memory, and resumable at any record."""
+"""Checking a store: the log against its seals, a window of them at a time, and then the catalog and the blobs.
+
+It can be resumed at any record, row or blob.
+"""
 
 import math
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from functools import lru_cache
+from functools import lru_cache, partial
 
 from konkyo.audit import records
+from konkyo.audit.blob_check import BlobCheck
+from konkyo.audit.catalog_check import CatalogCheck
 from konkyo.audit.checks import erased_problem, erasure_in, link_problem, missing, payload_problem
 from konkyo.audit.sealing import MAX_LEAVES, check_unsigned
 from konkyo.audit.seals import Seal, record_leaf
 from konkyo.audit.tree import BadSeal, Tree
 from konkyo.contract.audit import MAX_PROBLEMS, Cursor, Gap, Part, Problem
-from konkyo.storage.protocols import Store
+from konkyo.storage.protocols import Store, Stored
 
 WINDOW_SEALS = 128
 READERS = 8
+START = ("", "")
+SETTLING_SECONDS = 0.3
 
 Sealed = dict[int, tuple[bytes, int]]
 """One shard's leaves by seq, each with the number of its seal."""
 
 
-def sweep(store: Store, cursor: Cursor | None = None, seconds: float = math.inf) -> Part:
+def sweep(store: Store, cursor: Cursor | None = None, seconds: float = math.inf, *, log_only: bool = False) -> Part:
     """Check from the cursor on, until the end or until the time is up. It always gets somewhere."""
-    return _Sweep(store, seconds).run(cursor or Cursor())
+    work, left = _Sweep(store, seconds), cursor or Cursor()
+    stopped = left if left.row or left.blob else work.records(left)
+    if not log_only and (stopped is None or stopped.row or stopped.blob):
+        stopped = work.holdings(stopped or Cursor(row=START))
+    return work.part(stopped)
 
 
 class _Sweep:
@@ -33,6 +44,7 @@ class _Sweep:
         self._store = store
         self._tree = Tree(store)
         self._erasure = lru_cache(256)(lambda record_id: erasure_in(store.log.find(record_id)))
+        self._catalog = CatalogCheck(store)
         self._records = self._unsealed = 0
         self._problems: list[Problem] = []
         self._gaps: list[Gap] = []
@@ -40,7 +52,8 @@ class _Sweep:
         with suppress(BadSeal):
             self._gaps = self._tree.gaps
 
-    def run(self, cursor: Cursor) -> Part:
+    def records(self, cursor: Cursor) -> Cursor | None:
+        """Gives where the time ran out."""
         if cursor.seal > self._tree.last:
             self._report(Problem(seal=cursor.seal, problem="the seal was there at the last check, and is gone"))
             cursor = Cursor()
@@ -52,15 +65,34 @@ class _Sweep:
             tail = through == cursor.seal
             stopped = self._shards(cursor, good, window, tail=tail)
             if stopped:
-                return self._part(
-                    cursor.model_copy(update={"through": through, "shard": stopped[0], "seq": stopped[1]})
-                )
+                return cursor.model_copy(update={"through": through, "shard": stopped[0], "seq": stopped[1]})
             if tail:
-                return self._part(None)
+                return None
             good = window[-1] if window else good
             cursor = Cursor(seal=through, good=good.number if good else 0)
             if time.monotonic() > self._give_up:
-                return self._part(cursor)
+                return cursor
+
+    def holdings(self, cursor: Cursor) -> Cursor | None:
+        blobs = BlobCheck(self._store)
+        for item in self._store.catalog.everything(None if cursor.row == START else cursor.row) if cursor.row else ():
+            if problem := self._settled(partial(self._catalog.row_problem, item)) or blobs.edition_problem(item):
+                self._report(Problem(problem=problem))
+            if time.monotonic() > self._give_up:
+                return Cursor(row=(item.space, item.key))
+        for place in blobs.places(cursor.blob or START):
+            if problem := blobs.blob_problem(*place):
+                self._report(Problem(problem=problem))
+            if time.monotonic() > self._give_up:
+                return Cursor(blob=place)
+        return None
+
+    def _settled(self, check: Callable[[], str | None]) -> str | None:
+        """While a write commits, a back end may show a record before its rows, or a row before its record."""
+        if (problem := check()) and not self._problems:
+            time.sleep(SETTLING_SECONDS)
+            return check()
+        return problem
 
     def _good(self, number: int) -> Seal | None:
         try:
@@ -139,6 +171,9 @@ class _Sweep:
                 problem = erased_problem(record, payload, self._erasure(payload.erased_by))
             elif not problem:
                 problem = payload_problem(record, payload)
+            if not problem and payload and not payload.filed:
+                problem = "the record can no longer be looked up by its id, its type or its caller"
+            problem = problem or self._settled(partial(self._catalog.record_problem, Stored(record, payload)))
             if problem:
                 self._report(
                     Problem(shard=shard, seq=record.seq, seal=number, trace_id=str(record.id), problem=problem)
@@ -156,7 +191,7 @@ class _Sweep:
         if len(self._problems) < MAX_PROBLEMS:
             self._problems.append(problem)
 
-    def _part(self, cursor: Cursor | None) -> Part:
+    def part(self, cursor: Cursor | None) -> Part:
         return Part(
             records=self._records,
             unsealed=self._unsealed,

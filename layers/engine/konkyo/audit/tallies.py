@@ -15,6 +15,7 @@ from konkyo.base import clock
 from konkyo.base.errors import BadInput
 from konkyo.base.model import Model
 from konkyo.contract.erasure import ERASURE
+from konkyo.storage.derived import get_derived, put_derived
 from konkyo.storage.protocols import Store, Stored
 
 FOLDER = "metrics"
@@ -78,7 +79,7 @@ class Tally(Model):
             if tally.through < settled and (tally.through < end or any(each < settled for each in erased)):
                 tally.add(store, _records(store, cls.TYPES, tally.through, min(end, settled)))
                 tally = tally.model_copy(update={"through": settled})
-                store.blobs.put(cls._key(day, zone), tally.model_dump_json().encode())
+                put_derived(store.blobs, cls._key(day, zone), tally.model_dump_json().encode())
             if tally.through < end:
                 tally.add(store, _records(store, cls.TYPES, tally.through, end))
             yield day, tally
@@ -92,9 +93,8 @@ class Tally(Model):
         """Side by side, since on S3 each is a round trip."""
         with ThreadPoolExecutor(DAYS_AT_ONCE) as pool:
             while some := list(islice(days, DAYS_AT_ONCE)):
-                yield from zip(
-                    some, list(pool.map(store.blobs.get, (cls._key(day, zone) for day in some))), strict=True
-                )
+                kept = pool.map(lambda day: get_derived(store.blobs, cls._key(day, zone)), some)
+                yield from zip(some, list(kept), strict=True)
 
 
 class _Erasures:

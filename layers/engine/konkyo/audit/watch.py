@@ -1,6 +1,7 @@
 """Scheduled verification. Each run checks what is new, then carries the full sweep on from where it stopped."""
 
 import time
+from contextlib import suppress
 from datetime import datetime
 from typing import Literal
 
@@ -8,6 +9,7 @@ from konkyo.audit.sealing import Break, unsealed
 from konkyo.audit.sweep import sweep
 from konkyo.audit.tree import BadSeal, Tree
 from konkyo.base import clock
+from konkyo.base.errors import Unavailable
 from konkyo.base.model import Model
 from konkyo.contract.audit import Cursor, Problem, Watch, merged
 from konkyo.storage.protocols import Store
@@ -40,7 +42,7 @@ def watch(store: Store, seconds: float) -> Watch:
     news = Cursor(seal=tree.last, good=tree.last)
     # The first run has no need of this: its full pass starts with everything.
     if state.news:
-        part = sweep(store, state.news, seconds / 2)
+        part = sweep(store, state.news, seconds / 2, log_only=True)
         fresh, news = merged(fresh, part.problems), part.next or Cursor(seal=part.seals, good=part.seals)
     part = sweep(store, state.pass_cursor, give_up - time.monotonic())
     found = merged(state.pass_problems, part.problems)
@@ -57,6 +59,15 @@ def watch(store: Store, seconds: float) -> Watch:
     )
     row.save(state)
     return _report(state)
+
+
+def note(store: Store, problems: list[Problem], *, complete: bool = False) -> None:
+    """Keep what a verification on request found. One that was `complete` also ends the problems that it did not."""
+    with suppress(Unavailable):
+        state = (row := _row(store)).value
+        found = problems if complete else merged(state.problems, problems)
+        in_pass = merged([] if complete else state.pass_problems, problems) if state.pass_cursor else []
+        row.save(state.model_copy(update={"problems": found, "pass_problems": in_pass}))
 
 
 def status(store: Store) -> Watch:
@@ -86,7 +97,7 @@ def _row(store: Store) -> WorkingRow[_State]:
 def _report(state: _State) -> Watch:
     stale = state.unsealed_seconds > STALE_SECONDS
     return Watch(
-        ok=not (state.problems or stale) if state.last_run else None,
+        ok=not (state.problems or stale) if state.last_run or state.problems else None,
         last_run=state.last_run,
         problems=state.problems,
         unsealed_seconds=state.unsealed_seconds,

@@ -50,6 +50,10 @@ class PastDeadline(KonkyoError):
     status = 504
 
 
+class Altered(KonkyoError):
+    """Something stored does not match its hash. Trying again will not help."""
+
+
 class NewerFormat(KonkyoError):
     def __init__(self, what: str, found: int) -> None:
         self.reason = f"has format {found}, which needs a newer Konkyo"

@@ -23,7 +23,12 @@ def warn(text: str) -> None:
 
 
 def say_json(value: "Model") -> None:
-    print(value.model_dump_json(indent=2))
+    print(inert_json(value.model_dump_json(indent=2)))
+
+
+def inert_json(text: str) -> str:
+    """The same value. JSON's own escapes stop short of the controls that lie past ASCII."""
+    return CONTROLS.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
 
 
 def say_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

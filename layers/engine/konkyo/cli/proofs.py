@@ -11,6 +11,8 @@ from konkyo.audit.checkpoints import NOTE, PublicKey
 from konkyo.audit.checks import Unproven
 from konkyo.audit.sheet import ENCODING, Sheet
 from konkyo.base.errors import BadInput
+from konkyo.base.text import counted
+from konkyo.cli.output import inert_json
 from konkyo.contract.audit import SWEEP, Cursor, Part, Problem
 from konkyo.contract.operation import Backend, Nothing
 from konkyo.contract.proofs import CHECKPOINT, EXPORT, PUBLIC_KEY, LogQuery, Since
@@ -58,7 +60,7 @@ def growth_problems(konkyo: Backend, kept: str) -> list[Problem]:
 def export_lines(konkyo: Backend, query: LogQuery) -> Iterator[bytes]:
     while True:
         page = konkyo.call(EXPORT, query)
-        yield from (f"{line.model_dump_json()}\n".encode() for line in page.lines)
+        yield from (f"{inert_json(line.model_dump_json())}\n".encode() for line in page.lines)
         if page.next is None:
             return
         query = query.model_copy(update={"leaf": page.next})
@@ -72,9 +74,10 @@ def is_export(path: Path) -> bool:
 
 def check_export(lines: Iterable[bytes], key: PublicKey, csv: Path | None) -> str:
     with _sheet(csv) as add:
-        start, end, shown, erased = offline.check_export(lines, key, add)
+        start, end, shown, erased, corrections = offline.check_export(lines, key, add)
     first, last = (moment.astimezone().isoformat(" ", "seconds") for moment in (start, max(start, end)))
-    return f"OK: every trace from {first} to {last} is there. {shown:,} shown, {erased:,} erased."
+    also = "Its format leaves overrides out" if corrections is None else counted(corrections, "correction")
+    return f"OK: every trace from {first} to {last} is there. {shown:,} shown, {erased:,} erased. {also}."
 
 
 @contextmanager
@@ -83,7 +86,8 @@ def _sheet(path: Path | None) -> Iterator[Callable[[offline.Exported], None]]:
     if path is None:
         yield lambda _: None
         return
-    with tempfile.TemporaryDirectory(dir=path.parent) as folder:
+    with tempfile.TemporaryDirectory(dir=path.parent) as folder, tempfile.TemporaryFile("w+", dir=folder) as aside:
+        yield (sheet := Sheet(aside)).add
         with Path(folder, path.name).open("w", encoding=ENCODING, newline="") as file:
-            yield Sheet(file).add
+            sheet.write(file)
         Path(folder, path.name).replace(path)

@@ -7,13 +7,14 @@ from typing import Annotated, Self
 
 from pydantic import Field
 
-from konkyo.base.model import Model
+from konkyo.base.model import Model, added
 from konkyo.contract.operation import Nothing, Operation
 
 MAX_PROBLEMS = 100
 
 Digest = Annotated[str, Field(pattern=r"^[0-9a-f]{64}$")]
 Count = Annotated[int, Field(ge=0, lt=2**53)]
+Place = tuple[Annotated[str, Field(max_length=2048)], Annotated[str, Field(max_length=2048)]]
 
 
 class Problem(Model):
@@ -26,7 +27,7 @@ class Problem(Model):
     def __str__(self) -> str:
         if self.shard is not None:
             return f"Shard {self.shard}, record {self.seq}{self.trace_id and f' ({self.trace_id})'}: {self.problem}"
-        return f"Seal {self.seal}: {self.problem}" if self.seal else self.problem.capitalize()
+        return f"Seal {self.seal}: {self.problem}" if self.seal else self.problem[:1].upper() + self.problem[1:]
 
 
 def merged(*problems: Iterable[Problem]) -> list[Problem]:
@@ -55,6 +56,8 @@ class Cursor(Model):
     through: Count | None = Field(None, description="The last seal of a window that is partly checked.")
     shard: Count = 0
     seq: Count = 0
+    row: Place | None = added(None, description="Once the records are done: the last catalog row that is.")
+    blob: Place | None = added(None, description="Once the catalog is done: the last blob that is.")
 
 
 class Part(Model):

@@ -25,7 +25,7 @@ class Envelope(Model):
     keywords: list[Words] = Field([], max_length=MAX_KEYWORDS, description="Any that the goal lacks are added to it.")
     task_type: Literal["qa"] = "qa"
     refused_by: str | None = Field(None, description="From translate: the taboo rule that matched. Run checks anew.")
-    record_id: Id | None = Field(None, description="From translate: its audit record. Run ignores it.")
+    record_id: Id | None = Field(None, description="From translate: its audit record, which is erased with the run.")
 
 
 class Errand(Model):

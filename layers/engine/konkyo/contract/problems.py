@@ -6,6 +6,8 @@ from konkyo.base.errors import KonkyoError, error_for
 from konkyo.base.model import Model
 
 MEDIA_TYPE = "application/problem+json"
+ALTERED = "urn:konkyo:altered"
+"""The type of a problem that is no outage: something stored does not match its hash."""
 
 
 class ProblemDocument(Model):

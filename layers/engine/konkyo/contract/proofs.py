@@ -6,9 +6,13 @@ from typing import Annotated, Literal, Self
 from pydantic import AwareDatetime, Field, JsonValue, model_validator
 
 from konkyo.base.model import Model
-from konkyo.contract.audit import AUDIT, Count, Digest
+from konkyo.contract.audit import AUDIT, Count, Digest, Problem
 from konkyo.contract.operation import Nothing, Operation
-from konkyo.contract.traces import Link, TraceId
+from konkyo.contract.traces import TRACE_TYPES, Link, TraceId
+
+CORRECTION = "correction"
+OPENED = dict.fromkeys(TRACE_TYPES, ("caller", "exchange")) | {CORRECTION: ("caller", CORRECTION)}
+"""The parts that an export shows, by the type of the record."""
 
 
 class Period(Model):
@@ -21,8 +25,9 @@ class Period(Model):
             raise ValueError("The period ends before it starts.")
         return self
 
-    def holds(self, link: Link) -> bool:
-        return self.start <= datetime.fromisoformat(link.time) < self.end
+    def opens(self, link: Link) -> bool:
+        """Whether an export of the period has to show this record's text."""
+        return link.type in OPENED and self.start <= datetime.fromisoformat(link.time) < self.end
 
 
 class Inclusion(Model):
@@ -64,12 +69,15 @@ class Growth(Model):
 
 class _Kind(Model):
     kind: Literal["export"] = "export"
-    format: Literal[1] = 1
+    format: Literal[1, 2] = Field(2, description="Format 1 left corrections out.")
 
 
 class FirstLine(Period, _Kind):
     size: Count
     peaks: list[Digest]
+
+    def opens(self, link: Link) -> bool:
+        return super().opens(link) and (self.format > 1 or link.type != CORRECTION)
 
 
 class RecordLine(Model):
@@ -93,12 +101,21 @@ class ErasureLine(Model):
     proven: Proven
 
 
+class LateLine(Model):
+    """A correction of one of the period's verdicts that was made after it."""
+
+    kind: Literal["late"] = "late"
+    proven: Proven
+
+
 class LastLine(Model):
     kind: Literal["checkpoint"] = "checkpoint"
     checkpoint: str
 
 
-Line = Annotated[FirstLine | RecordLine | SealLine | LostLine | ErasureLine | LastLine, Field(discriminator="kind")]
+Line = Annotated[
+    FirstLine | RecordLine | SealLine | LostLine | ErasureLine | LateLine | LastLine, Field(discriminator="kind")
+]
 
 
 class LogQuery(Period):
@@ -108,6 +125,7 @@ class LogQuery(Period):
 class LogPage(Model):
     lines: list[Line]
     next: int | None
+    problems: list[Problem] = Field([], description="Why these lines will fail their check.")
 
 
 RECEIPT = Operation(

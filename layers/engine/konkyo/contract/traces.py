@@ -9,7 +9,7 @@ from konkyo.base.record import Record
 from konkyo.contract.asking import Answer, Question
 from konkyo.contract.delegates import OnBehalfOf
 from konkyo.contract.evaluating import Subject, Verdict
-from konkyo.contract.fields import Id
+from konkyo.contract.fields import Day, Id
 from konkyo.contract.operation import Operation
 
 Input = Question | Subject
@@ -44,6 +44,13 @@ class TracedStep(Step):
     output: dict[str, JsonValue]
 
 
+class Override(Model):
+    verdict: str
+    reason: str
+    by: str
+    time: str
+
+
 class TraceSummary(Model):
     trace_id: str
     time: str
@@ -53,6 +60,7 @@ class TraceSummary(Model):
     on_behalf_of: str | None = added(None, description="The id that a delegate gave.")
     text: str = ""
     confidence: float | None = None
+    override: Override | None = Field(None, description="The newest, if a person has overridden the verdict.")
 
 
 class TraceQuery(Model):
@@ -61,8 +69,8 @@ class TraceQuery(Model):
     caller: Annotated[str, Field(min_length=1, max_length=64)] | None = None
     outcome: Annotated[str, Field(max_length=64)] | None = Field(None, description="Such as defer or DENY.")
     q: Annotated[str, Field(max_length=500)] | None = Field(None, description="Words that must all be in the request.")
-    start: AwareDatetime | None = None
-    end: AwareDatetime | None = Field(None, description="The first moment after the period.")
+    start: AwareDatetime | Day | None = Field(None, description="A moment, or a day in the store's time zone.")
+    end: AwareDatetime | Day | None = Field(None, description="The first moment after the period, or its last day.")
 
 
 class TracePage(Model):

@@ -16,6 +16,7 @@ from konkyo.knowledge.index_keywords import analysed
 from konkyo.knowledge.namesakes import telling_folders, titled
 from konkyo.knowledge.versions import Shelf
 from konkyo.models.local import LocalModels
+from konkyo.storage.derived import get_derived, put_derived
 from konkyo.storage.protocols import Blobs
 
 KEPT_OPEN = 2
@@ -55,7 +56,7 @@ class Indexes:
         current = self._key(self._register.version())
         earlier = self._blobs.folder(current)
         shelf = Shelf(self._blobs)
-        prepared = prepare(shelf, version, self._blobs.get(f"{current}.prepared"), progress)
+        prepared = prepare(shelf, version, get_derived(self._blobs, f"{current}.prepared"), progress)
         # Namesakes come and go while a document stays as it is, so its prepared passages leave them out.
         folders = telling_folders(shelf.manifest(version).documents)
         passages = [
@@ -70,7 +71,7 @@ class Indexes:
             embedder, told = self._models.embedder, partial(progress, "Indexing passages")
             build_index(passages, folder, embedder, previous, told, terms)
             # It lies beside the index, so that it is dropped and purged with it, and no question downloads it.
-            self._blobs.put(f"{self._key(version)}.prepared", prepared.stored)
+            put_derived(self._blobs, f"{self._key(version)}.prepared", prepared.stored)
             self._blobs.put_folder(self._key(version), folder)
 
 

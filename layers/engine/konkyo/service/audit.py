@@ -5,7 +5,7 @@ from konkyo.audit.checkpoints import PublicKey
 from konkyo.audit.export import Exporter
 from konkyo.audit.proving import Prover
 from konkyo.audit.sweep import sweep
-from konkyo.audit.verify import verify
+from konkyo.audit.verify import UNVERIFIED, verify
 from konkyo.contract.audit import SEAL, STATUS, SWEEP, VERIFY, Cursor, Part, Sealing, Verification, Watch
 from konkyo.contract.operation import Nothing
 from konkyo.contract.proofs import (
@@ -31,12 +31,16 @@ SWEEP_SECONDS = 5
 
 @handles(VERIFY)
 def verify_log(call: Call, _: Nothing) -> Verification:
-    return verify(call.engine.store, VERIFY_SECONDS)
+    result = verify(call.engine.store, VERIFY_SECONDS)
+    watch.note(call.engine.store, [each for each in result.problems if each != UNVERIFIED], complete=result.complete)
+    return result
 
 
 @handles(SWEEP)
 def sweep_on(call: Call, cursor: Cursor) -> Part:
-    return sweep(call.engine.store, cursor, SWEEP_SECONDS)
+    part = sweep(call.engine.store, cursor, SWEEP_SECONDS)
+    watch.note(call.engine.store, part.problems, complete=cursor == Cursor() and part.next is None)
+    return part
 
 
 @handles(STATUS)

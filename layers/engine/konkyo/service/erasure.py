@@ -228,14 +228,14 @@ def _with_translations(store: Store, traces: Iterable[Stored]) -> list[str]:
         with suppress(KonkyoError, LookupError):
             parts = open_parts(stored)
             asked.setdefault(from_json(parts["caller"]), set()).add(from_json(parts["exchange"])["input"]["text"])
-    found = []
+    found: list[str] = []
     for stored in store.log.recent([TRANSLATION]) if asked else ():
         with suppress(KonkyoError):
             parts = open_parts(stored)
-            goal = from_json(parts[TRANSLATION])["envelope"]["goal"]
-            if any(goal in text for text in asked.get(from_json(parts["caller"]), ())):
-                found.append(stored.record.id)
-    return found + ids
+            envelope = from_json(parts[TRANSLATION])["envelope"]
+            if any(envelope["goal"] in text for text in asked.get(from_json(parts["caller"]), ())):
+                found += (envelope["record_id"], stored.record.id)
+    return list(dict.fromkeys(found + ids))
 
 
 def _purger(engine: Engine) -> "Purger":

@@ -2,9 +2,10 @@
 
 import re
 
-from pydantic_core import to_json
+from pydantic_core import from_json, to_json
 
 from konkyo.audit.chain import Event
+from konkyo.audit.checks import open_parts
 from konkyo.base import clock
 from konkyo.base.errors import BadInput
 from konkyo.base.text import fold, language_of, tidy
@@ -38,7 +39,18 @@ def translate(call: Call, given: Utterance) -> Envelope:
 @handles(RUN)
 def run(call: Call, errand: Errand) -> Answer:
     fields = {"text": _question_in(errand.envelope), "as_of": errand.as_of, "on_behalf_of": errand.on_behalf_of}
-    return submit(call, Question.checked(fields, "The goal with its keywords"))
+    question = Question.checked(fields, "The goal with its keywords")
+    _record_adjustment(call, errand.envelope)
+    return submit(call, question)
+
+
+def _record_adjustment(call: Call, envelope: Envelope) -> None:
+    """Erasing a run finds its translation by the goal, so a goal that the caller reworded needs a record too."""
+    stored = call.engine.store.log.find(envelope.record_id) if envelope.record_id else None
+    own = stored and stored.record.type == TRANSLATION and stored.payload and stored.payload.caller == call.caller.name
+    if stored and own and from_json(open_parts(stored)[TRANSLATION])["envelope"]["goal"] != envelope.goal:
+        written = to_json({"format": 1, "envelope": envelope})
+        call.engine.chain.append(Event(TRANSLATION, call.caller.name, {TRANSLATION: written}))
 
 
 def _goal(message: str, meant: Understood) -> str:

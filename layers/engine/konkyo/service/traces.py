@@ -1,10 +1,13 @@
 """Reading past requests. Without the audit role, callers see only their own."""
 
-from datetime import datetime
+from contextlib import suppress
+from datetime import date, datetime, timedelta
 from functools import partial
 from itertools import islice, takewhile
 
-from konkyo.base.errors import Forbidden, Gone, KonkyoError
+from konkyo.audit.register import time_zone
+from konkyo.base import clock
+from konkyo.base.errors import Altered, Forbidden, Gone, KonkyoError
 from konkyo.base.text import fold
 from konkyo.contract.asking import MAX_QUESTION_CHARS
 from konkyo.contract.traces import (
@@ -12,6 +15,7 @@ from konkyo.contract.traces import (
     LIST_TRACES,
     TRACE_TYPES,
     ChainPlace,
+    Override,
     Trace,
     TracedStep,
     TraceId,
@@ -21,9 +25,10 @@ from konkyo.contract.traces import (
 )
 from konkyo.pipeline.recording import Recording
 from konkyo.pipeline.table import BY_ID
+from konkyo.rules import corrections
 from konkyo.service.core import Call, handles
 from konkyo.service.former_readers import may_see_working
-from konkyo.storage.protocols import Stored
+from konkyo.storage.protocols import Store, Stored
 
 MAX_EXAMINED = 1000
 """How many traces one page of a filtered list looks at."""
@@ -35,16 +40,18 @@ LATEST_RECORD_SECONDS = 3600
 def list_traces(call: Call, query: TraceQuery) -> TracePage:
     if call.sees_only and query.caller not in (None, call.sees_only):
         raise Forbidden("Reading another caller's traces needs a key with the role audit.")
-    newest = _id_after(query.end.timestamp()) if query.end else None
+    store = call.engine.store
+    start, end = _moment(store, query.start, 0), _moment(store, query.end, 1)
+    newest = _id_after(end.timestamp()) if end else None
     before = min(filter(None, (query.before, newest)), default=None)
-    oldest = _id_after(query.start.timestamp() - LATEST_RECORD_SECONDS) if query.start else ""
-    recent = call.engine.store.log.recent(TRACE_TYPES, call.sees_only or query.caller, before)
+    oldest = _id_after(start.timestamp() - LATEST_RECORD_SECONDS) if start else ""
+    recent = store.log.recent(TRACE_TYPES, call.sees_only or query.caller, before)
     found = takewhile(lambda stored: stored.record.id >= oldest, recent)
     traces, last = [], None
     for summary in map(_summary, islice(found, MAX_EXAMINED)):
-        last = summary.trace_id
-        if _matches(summary, query):
-            traces.append(summary)
+        last, time = summary.trace_id, datetime.fromisoformat(summary.time)
+        if (not start or start <= time) and (not end or time < end) and _matches(summary, query):
+            traces.append(summary.model_copy(update={"override": _override(store, summary)}))
         if len(traces) == query.limit:
             break
     return TracePage(traces=traces, next=last if next(found, None) else None)
@@ -80,10 +87,23 @@ def _id_after(seconds: float) -> str:
     return f"{digits[:8]}-{digits[8:]}"
 
 
+def _moment(store: Store, given: date | None, days_later: int) -> datetime | None:
+    if given is None or isinstance(given, datetime):
+        return given
+    day = min(max(given, date(2, 1, 1)), date(9998, 1, 1)) + timedelta(days_later)
+    return clock.midnight(day, time_zone(store.catalog))
+
+
+def _override(store: Store, summary: TraceSummary) -> Override | None:
+    """One that has been altered is for verification to name, and must not take the list away."""
+    with suppress(Altered):
+        for each in corrections.of_trace(store, summary.trace_id) if summary.type == "verdict" else ():
+            if each.overrides:
+                return Override.model_validate(dict(each), extra="ignore")
+    return None
+
+
 def _matches(summary: TraceSummary, query: TraceQuery) -> bool:
-    time = datetime.fromisoformat(summary.time)
-    if (query.start and time < query.start) or (query.end and time >= query.end):
-        return False
     words = fold(query.q or "").split()
     return query.outcome in (None, summary.outcome) and all(word in fold(summary.text) for word in words)
 

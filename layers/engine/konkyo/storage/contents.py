@@ -3,7 +3,7 @@
 from typing import TypeVar
 
 from konkyo.base.canonical import digest
-from konkyo.base.errors import Gone, KonkyoError
+from konkyo.base.errors import Altered, Gone
 from konkyo.base.model import Model
 from konkyo.storage.protocols import Blobs
 
@@ -30,7 +30,7 @@ class Contents:
         if data is None:
             raise Gone(f"{self._folder}/{key} is no longer in the store.")
         if digest(data) != key:
-            raise KonkyoError(f"{self._folder}/{key} has been altered: its bytes do not match its address.")
+            raise Altered(f"{self._folder}/{key} has been altered: its bytes do not match its address.")
         return kind.model_validate_json(data)
 
     def delete(self, key: str) -> None:

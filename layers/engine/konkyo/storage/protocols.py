@@ -24,6 +24,8 @@ class Payload(NamedTuple):
     caller: str
     body: bytes
     erased_by: str = ""
+    filed: bool = True
+    """`read` gives False if the record cannot be looked up by its id, its type or its caller."""
 
 
 class Stored(NamedTuple):
@@ -38,6 +40,8 @@ class Item(NamedTuple):
     key: str
     value: str
     revision: int = 1
+    record: str = ""
+    """The id of the record that it was written with. The chain sets it."""
 
 
 class Append(NamedTuple):
@@ -87,6 +91,9 @@ class Catalog(Protocol):
     def scan(self, space: str, after: str = "") -> Iterator[Item]:
         """The space's items past key `after`, by rising key."""
 
+    def everything(self, after: tuple[str, str] | None = None) -> Iterator[Item]:
+        """The items of every space, in an order that stays the same, past the one with this space and key."""
+
     def put(self, item: Item, expires: datetime | None = None) -> None:
         """Write a working row, such as a job's progress. Changes that need a record go through AuditLog.write."""
 
@@ -100,13 +107,13 @@ class Blobs(Protocol):
         """Remove for good the blob with this key, and everything under it as a folder."""
 
     def names(self, prefix: str) -> list[str]:
-        """The sorted names of the blobs and folders directly under a folder."""
+        """The sorted names of the blobs and folders directly under a folder, or at the top if it is empty."""
 
     def put_folder(self, prefix: str, folder: Path) -> None:
         """Store a folder so that it appears whole or not at all. If one is already there, it stays."""
 
     def folder(self, prefix: str) -> Path | None:
-        """A local, read-only copy of a stored folder."""
+        """A local, read-only copy of a stored folder. Never one that has been altered."""
 
     def scratch(self) -> AbstractContextManager[str]:
         """A local folder to work in. On a disk that lasts, `delete` also removes any that a killed process left."""

@@ -9,7 +9,7 @@ import typer
 
 from konkyo.base.errors import BadInput
 from konkyo.base.text import counted
-from konkyo.cli.output import progress_bar, say, say_json, warn
+from konkyo.cli.output import inert_json, progress_bar, say, say_json, warn
 from konkyo.cli.target import AsJson, Target, targeted
 
 if TYPE_CHECKING:
@@ -104,7 +104,8 @@ def _print_json(konkyo: "Backend", sheet: "CheckedSheet") -> None:
         return reply.model_dump(mode="json") if reply else {}
 
     for number, row in enumerate(sheet.rows):
-        print("," if number else "[", to_json({"row": row.row, **fields(row)}).decode(), sep="\n", end="")
+        line = inert_json(to_json({"row": row.row, **fields(row)}).decode())
+        print("," if number else "[", line, sep="\n", end="")
     print("\n]")
 
 

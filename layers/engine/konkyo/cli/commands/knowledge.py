@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from konkyo.cli.output import progress_bar, say, say_json, say_table, warn
+from konkyo.cli.output import inert_json, progress_bar, say, say_json, say_table, warn
 from konkyo.cli.target import AsJson, Target, targeted
 
 if TYPE_CHECKING:
@@ -147,7 +147,7 @@ def export(
         while page.next is not None:
             page = konkyo.call(EXPORT_KNOWLEDGE, ExportQuery(version=page.version, start=page.next))
             entries += page.entries
-    print(to_json(entries, indent=2).decode())
+    print(inert_json(to_json(entries, indent=2).decode()))
 
 
 @app.command()

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from konkyo.base.errors import BadInput
-from konkyo.cli.output import progress_bar, say_json, warn
+from konkyo.cli.output import inert_json, progress_bar, say_json, warn
 from konkyo.cli.target import AsJson, ModelChoice, Target, read_config, targeted
 
 app = typer.Typer()
@@ -58,7 +58,7 @@ def _play(name: str) -> bool:
         rig.load(own.engine)
         results = {each: scenario.play(own.engine) for each, scenario in chosen.items()}
     listed = [{"scenario": each, **dict(result)} for each, result in results.items()]
-    print(to_json(listed if name == "all" else results[name], indent=2).decode())
+    print(inert_json(to_json(listed if name == "all" else results[name], indent=2).decode()))
     wrong = [each for each, result in results.items() if not chosen[each].expects(result)]
     if wrong:
         warn(f"Not what a sound engine reports: {', '.join(wrong)}")

@@ -34,7 +34,13 @@ def traces(
     if as_json:
         return say_json(page)
     rows = (
-        (each.trace_id, f"{each.time[:19]}Z", each.caller, each.outcome, " ".join(each.text.split())[:60])
+        (
+            each.trace_id,
+            f"{each.time[:19]}Z",
+            each.caller,
+            f"{each.outcome} → {each.override.verdict} by {each.override.by}" if each.override else each.outcome,
+            " ".join(each.text.split())[:60],
+        )
         for each in page.traces
     )
     say_table(("TRACE", "TIME", "CALLER", "OUTCOME", "REQUEST"), rows)

@@ -4,33 +4,26 @@ A folder's files go under a random name. Its listing is written last, and only i
 appears whole or not at all.
 """
 
-import secrets
 import tempfile
 import time
 from collections.abc import Iterator
 from contextlib import AbstractContextManager
 from itertools import count
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
+from boto3.s3.transfer import TransferConfig
 from botocore.exceptions import ClientError
-from pydantic import Field
 
-from konkyo.base.errors import Unavailable
-from konkyo.base.model import Model
+from konkyo.base.errors import Altered, Unavailable
 from konkyo.storage.aws.clients import Clients, code_of, in_parallel, translated
 from konkyo.storage.aws.copies import Copies
+from konkyo.storage.derived import LISTING, Listing
 from konkyo.storage.protocols import Rejected
 
 CREATE_ATTEMPTS = 5
-LISTING = ".folder"
-"""It sorts before the files, so it is also deleted before them."""
-
-
-class Listing(Model):
-    format: Literal[1] = 1
-    name: str = Field(pattern=r"^[0-9a-f]{32}$")
-    sizes: dict[str, int]
+TRANSFER = TransferConfig(preferred_transfer_client="classic")
+"""The other client would go round the retries and time limits of ours."""
 
 
 class Bucket:
@@ -84,10 +77,11 @@ class Bucket:
 
     def names(self, prefix: str) -> list[str]:
         keys: set[str] = set()
-        for page in self._pages("list_objects_v2", Prefix=f"{prefix}/", Delimiter="/"):
+        under = prefix and f"{prefix}/"
+        for page in self._pages("list_objects_v2", Prefix=under, Delimiter="/"):
             keys.update(blob["Key"] for blob in page.get("Contents", ()))
             keys.update(folder["Prefix"].removesuffix("/") for folder in page.get("CommonPrefixes", ()))
-        return sorted(key.removeprefix(f"{prefix}/") for key in keys)
+        return sorted(key.removeprefix(under) for key in keys)
 
     def first(self, prefix: str) -> str | None:
         with translated():
@@ -108,14 +102,13 @@ class S3Blobs(Bucket):
     def put_folder(self, prefix: str, folder: Path) -> None:
         if self._listing(prefix):
             return
-        files = {path.relative_to(folder).as_posix(): path for path in folder.rglob("*") if path.is_file()}
-        listing = Listing(name=secrets.token_hex(16), sizes={name: path.stat().st_size for name, path in files.items()})
+        listing = Listing.of(folder)
 
         def upload(name: str) -> None:
-            with translated(), files[name].open("rb") as file:
-                self._s3.upload_fileobj(file, self._bucket, f"{prefix}/{listing.name}/{name}")
+            with translated(), (folder / name).open("rb") as file:
+                self._s3.upload_fileobj(file, self._bucket, f"{prefix}/{listing.name}/{name}", Config=TRANSFER)
 
-        in_parallel(upload, files)
+        in_parallel(upload, listing.sizes)
         try:
             self.create(f"{prefix}/{LISTING}", listing.model_dump_json().encode())
         except Rejected:
@@ -135,9 +128,11 @@ class S3Blobs(Bucket):
                     raise Unavailable(f"The listing of {prefix} names a file outside it.")
                 path.parent.mkdir(parents=True, exist_ok=True)
                 with translated(), path.open("wb") as file:
-                    self._s3.download_fileobj(self._bucket, f"{prefix}/{listing.name}/{name}", file)
+                    self._s3.download_fileobj(self._bucket, f"{prefix}/{listing.name}/{name}", file, Config=TRANSFER)
 
             in_parallel(one, listing.sizes)
+            if not listing.describes(target):
+                raise Altered(f"{prefix} was altered. Delete it from the bucket, and run `konkyo deploy --finish`.")
 
         return self._copies.ensure(listing.name, sum(listing.sizes.values()), download)
 

@@ -17,7 +17,7 @@ def _live(row: Row) -> bool:
 
 
 def _item(row: Row) -> Item:
-    return Item._make(row[field] for field in Item._fields)
+    return Item._make(row.get(field, "") for field in Item._fields)
 
 
 class DynamoCatalog:
@@ -31,6 +31,9 @@ class DynamoCatalog:
     def scan(self, space: str, after: str = "") -> Iterator[Item]:
         for page in self._table.pages(("space", space), ("key", ">", after) if after else None):
             yield from map(_item, filter(_live, page))
+
+    def everything(self, after: tuple[str, str] | None = None) -> Iterator[Item]:
+        return map(_item, filter(_live, self._table.scan({"space": after[0], "key": after[1]} if after else None)))
 
     def put(self, item: Item, expires: datetime | None = None) -> None:
         row = item._asdict() | ({"expires": math.ceil(expires.timestamp())} if expires else {})
@@ -52,4 +55,5 @@ class DynamoCatalog:
         if item.revision == 1:
             return self._table.insert(item._asdict())
         stored = {"space": item.space, "key": item.key, "revision": item.revision - 1}
-        return self._table.update(stored, {"value": item.value, "revision": item.revision}, ["expires"])
+        changes = {"value": item.value, "revision": item.revision, "record": item.record}
+        return self._table.update(stored, changes, ["expires"])

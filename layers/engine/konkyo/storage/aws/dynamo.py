@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import chain
 from typing import Any
 
 from konkyo.base.errors import Unavailable
@@ -83,12 +84,11 @@ class Table:
             "Limit": size,
         }
         query |= {"IndexName": index, "ScanIndexForward": False} if index else {"ConsistentRead": True}
-        while True:
-            response = self._call("query", **query)
-            yield list(map(decode, response["Items"]))
-            if "LastEvaluatedKey" not in response:
-                return
-            query["ExclusiveStartKey"] = response["LastEvaluatedKey"]
+        return self._paged("query", query)
+
+    def scan(self, after: Row | None) -> Iterator[Row]:
+        start = {"ExclusiveStartKey": encode(after)} if after else {}
+        return chain.from_iterable(self._paged("scan", {"TableName": self._name, "ConsistentRead": True, **start}))
 
     def last(self, name: str, value: str) -> Row | None:
         items = self._call(
@@ -129,6 +129,14 @@ class Table:
     def transact(self, statements: Sequence[Statement]) -> None:
         """On any tables. The SDK repeats a call under the same token, so a lost reply does not write twice."""
         self._call("execute_transaction", TransactStatements=statements)
+
+    def _paged(self, method: str, arguments: dict[str, Any]) -> Iterator[list[Row]]:
+        while True:
+            response = self._call(method, **arguments)
+            yield list(map(decode, response["Items"]))
+            if "LastEvaluatedKey" not in response:
+                return
+            arguments["ExclusiveStartKey"] = response["LastEvaluatedKey"]
 
     def _call(self, method: str, **arguments: Any) -> Any:
         with translated():

@@ -20,7 +20,7 @@ from konkyo.storage.aws.catalog import DynamoCatalog
 from konkyo.storage.aws.clients import Clients, in_parallel
 from konkyo.storage.aws.dynamo import PAGE, Row, Statement, Table
 from konkyo.storage.aws.payloads import Payloads
-from konkyo.storage.protocols import Append, Rejected, Stored
+from konkyo.storage.protocols import Append, Payload, Rejected, Stored
 
 T = TypeVar("T")
 
@@ -44,6 +44,20 @@ def record_rows(record: Record) -> list[Row]:
 
 def _spread(name: str, record_id: str) -> str:
     return f"{name}#{zlib.crc32(record_id.encode()) % SPREAD}"
+
+
+def filing(record: Record, payload: Payload) -> Row:
+    """What the index by caller holds."""
+    return {
+        "by_caller": _spread(payload.caller, record.id),
+        "type": record.type,
+        "shard": record.shard,
+        "seq": record.seq,
+    }
+
+
+def _ids(rows: list[Row]) -> set[str]:
+    return {str(row.get("id", "")) for row in rows}
 
 
 def _record(row: Row) -> Record:
@@ -83,7 +97,7 @@ class DynamoLog:
             raise
 
     def read(self, shard: int, after: int = 0, until: int | None = None) -> Iterator[Stored]:
-        return chain.from_iterable(map(self._with_payloads, self._pages(shard, after, until)))
+        return chain.from_iterable(map(self._with_filing, self._pages(shard, after, until)))
 
     def links(self, shard: int, after: int = 0) -> Iterator[Record]:
         return map(_record, chain.from_iterable(self._pages(shard, after, size=LINKS_PAGE)))
@@ -129,19 +143,31 @@ class DynamoLog:
         rows = record_rows(record)
         if append.marker:
             rows.append({"pk": f"marker#{append.marker}", "seq": 0, "record_id": record.id})
-        filed = {"by_caller": _spread(append.payload.caller, record.id), "type": record.type}
         return [
             *map(self._table.insert, rows),
-            self._payloads.table.insert(payload | filed | {"shard": record.shard, "seq": record.seq}),
+            self._payloads.table.insert(payload | filing(record, append.payload)),
             *map(self._catalog.statement, append.items),
             *self._payloads.erasures(append.erases, record.id),
         ]
 
     def _with_payloads(self, rows: list[Row]) -> Iterator[Stored]:
-        found = list(map(_record, rows))
-        ids = [str(record.id) for record in found]
-        payloads = _settled(lambda: self._payloads.fetch(ids), lambda fetched: fetched.keys() >= set(ids))
-        return (Stored(record, self._payloads.open(payloads.get(record.id))) for record in found)
+        payloads = self._payload_rows(rows)
+        return (Stored(record, self._payloads.open(payloads.get(record.id))) for record in map(_record, rows))
+
+    def _with_filing(self, rows: list[Row]) -> Iterator[Stored]:
+        payloads, keys = self._payload_rows(rows), [{"pk": f"id#{each}", "seq": 0} for each in _ids(rows)]
+        pointers = _settled(lambda: self._table.get_many(keys), lambda found: len(found) == len(keys))
+        for row in rows:
+            record = _record(row)
+            if payload := self._payloads.open(held := payloads.get(record.id)):
+                own, pointer = record_rows(record)
+                listed = payload.erased_by or filing(record, payload).items() <= (held or {}).items()
+                payload = payload._replace(filed=bool(listed) and row == own and pointer in pointers)
+            yield Stored(record, payload)
+
+    def _payload_rows(self, rows: list[Row]) -> dict[str, Row]:
+        ids = _ids(rows)
+        return _settled(lambda: self._payloads.fetch(list(ids)), lambda fetched: fetched.keys() >= ids)
 
 
 def _falling(table: Table, index: str, names: Collection[str], before: str | None) -> Iterator[Row]:

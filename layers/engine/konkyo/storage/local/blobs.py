@@ -1,6 +1,7 @@
 """Blobs as files. Each is written aside, flushed and then renamed, so a crash leaves no half of one."""
 
 import fcntl
+import logging
 import os
 import shutil
 import tempfile
@@ -10,8 +11,12 @@ from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from konkyo.base.errors import Unavailable
+from konkyo.storage.derived import LISTING, Listing
 
 DRAFT = ".draft-"
+CHECKED_KEPT = 8
+
+log = logging.getLogger(__name__)
 
 
 @contextmanager
@@ -92,6 +97,8 @@ def remove_abandoned(folder: Path, prefix: str) -> list[Path]:
 class FolderBlobs:
     def __init__(self, root: Path) -> None:
         self._root = root
+        self._checked: dict[Path, list[int]] = {}
+        """When the files of each folder had last changed, at the time that they were hashed."""
         root.mkdir(mode=0o700, exist_ok=True)
 
     @as_outage()
@@ -125,7 +132,9 @@ class FolderBlobs:
     @as_outage()
     def put_folder(self, prefix: str, folder: Path) -> None:
         with self.scratch() as aside:
-            draft = shutil.copytree(folder, Path(aside, "folder"))
+            draft, listing = Path(aside, "folder"), Listing.of(folder)
+            shutil.copytree(folder, draft / listing.name)
+            (draft / LISTING).write_text(listing.model_dump_json(), encoding="utf-8")
             try:
                 self._commit(draft, prefix)
             except OSError:
@@ -133,8 +142,20 @@ class FolderBlobs:
                     raise
 
     def folder(self, prefix: str) -> Path | None:
-        path = self._root / prefix
-        return path if path.is_dir() else None
+        """One that has been altered is deleted, so that it is made again."""
+        if not (path := self._root / prefix).is_dir():
+            return None
+        with suppress(FileNotFoundError, ValueError):
+            listing = Listing.model_validate_json((path / LISTING).read_bytes())
+            files = path / listing.name
+            changed = [(files / name).stat().st_ctime_ns for name in listing.sizes]
+            if self._checked.get(files) == changed or listing.describes(files):
+                self._checked = dict([*self._checked.items(), (files, changed)][-CHECKED_KEPT:])
+                return files
+        if path.is_dir():
+            log.error("%s does not match its digests, and will be made again.", prefix)
+            self.delete(prefix)
+        return None
 
     @contextmanager
     def scratch(self) -> Iterator[str]:

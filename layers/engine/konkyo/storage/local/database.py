@@ -12,7 +12,7 @@ from typing import Any
 from konkyo.base.errors import NewerFormat, Unavailable
 from konkyo.storage.protocols import Rejected
 
-FORMAT = 1
+FORMAT = 2
 BUSY_SECONDS = 10
 """For another's lock. A request may wait this long several times over, as its write is tried again."""
 JOURNAL_SECONDS = 30
@@ -36,6 +36,8 @@ class Database:
             with self._connection() as connection:
                 connection.execute("PRAGMA journal_mode = WAL")
                 connection.executescript(f"BEGIN IMMEDIATE; {schema} PRAGMA user_version = {FORMAT}; COMMIT;")
+        elif found == 1:
+            self._upgrade()
 
     def rows(self, query: str, values: Sequence[object] = ()) -> list[Any]:
         with self._connection() as connection:
@@ -71,6 +73,13 @@ class Database:
     def close(self) -> None:
         while self._idle:
             self._idle.pop().close()
+
+    def _upgrade(self) -> None:
+        with self.transaction() as connection:
+            # Another process may have been first.
+            if connection.execute("PRAGMA user_version").fetchall() == [(1,)]:
+                connection.execute("ALTER TABLE items ADD COLUMN record TEXT NOT NULL DEFAULT ''")
+                connection.execute(f"PRAGMA user_version = {FORMAT}")
 
     @contextmanager
     def _connection(self) -> Iterator[sqlite3.Connection]:

@@ -14,11 +14,13 @@ PAGE = 200
 SELECT = "SELECT r.*, p.caller, CAST(p.body AS BLOB), p.erased_by"
 BY_RECORD = f"{SELECT} FROM records r LEFT JOIN payloads p ON p.id = r.id"
 BY_CALLER = f"{SELECT} FROM by_caller c CROSS JOIN payloads p USING (caller, id) CROSS JOIN records r ON p.id = r.id"
+LISTED = "p.erased_by <> '' OR EXISTS (SELECT 1 FROM by_caller c WHERE (c.caller, c.id) = (p.caller, p.id))"
+WITH_FILING = f"{SELECT}, {LISTED} FROM records r LEFT JOIN payloads p ON p.id = r.id"
 PAST_EVERY_ID = "~"
 
 
 def _stored(row: Any) -> Stored:
-    return Stored(Record._make(row[:9]), None if row[9] is None else Payload._make(row[9:]))
+    return Stored(Record._make(row[:9]), None if row[9] is None else Payload(*row[9:]))
 
 
 class SqliteLog:
@@ -54,7 +56,7 @@ class SqliteLog:
                     )
 
     def read(self, shard: int, after: int = 0, until: int | None = None) -> Iterator[Stored]:
-        return map(_stored, self._rising(BY_RECORD, after, until))
+        return map(_stored, self._rising(WITH_FILING, after, until))
 
     def links(self, shard: int, after: int = 0) -> Iterator[Record]:
         return map(Record._make, self._rising("SELECT * FROM records r", after, None))

@@ -29,6 +29,7 @@ CREATE TABLE IF NOT EXISTS items (
     value TEXT NOT NULL,
     revision INTEGER NOT NULL,
     expires REAL,
+    record TEXT NOT NULL DEFAULT '',
     PRIMARY KEY (space, key)
 );
 CREATE INDEX IF NOT EXISTS items_by_expiry ON items (expires) WHERE expires IS NOT NULL;
