@@ -9,7 +9,7 @@ from konkyo.rules import packs
 from konkyo.rules.compiled import Compiled
 from konkyo.rules.examples import failures
 from konkyo.rules.files import collect, read_rules
-from konkyo.rules.lint import check_bands
+from konkyo.rules.lint import lint
 from tests.rules.support import TODAY, rule, tried
 
 SHIPPED = read_rules(
@@ -29,7 +29,7 @@ RELEASE = {
 @pytest.mark.parametrize("compiled", [each.compiled for each in SHIPPED], ids=lambda each: each.rule.id)
 def test_real_clauses_and_pack_rules_give_their_examples_verdicts(compiled):
     assert compiled.declared or len(compiled.rule.examples) >= 2
-    assert [*failures(compiled, TODAY), *check_bands(compiled)] == []
+    assert [*failures(compiled, TODAY), *lint(compiled)] == []
 
 
 @pytest.mark.parametrize("name", ["engineering", "finance", "hr", "legal"])
@@ -64,7 +64,7 @@ def banded(*rows):
 
 def test_a_table_never_picks_between_rows_that_disagree_and_lint_finds_them():
     faulty = banded(["a", "<= 10", 1], ["a", ">= 10, < 20", 2], ["a", "> 20", 3], ["b", "any", 9])
-    assert [finding.message for finding in check_bands(Compiled(faulty))] == [
+    assert [finding.message for finding in lint(Compiled(faulty))] == [
         "rows 1 and 2 overlap, so a case in both gets no value",
         "no row covers n = 20",
     ]

@@ -11,6 +11,7 @@ from konkyo.contract import rules as api
 from konkyo.contract.knowledge import LIST_KNOWLEDGE
 from konkyo.contract.operation import Caller, Nothing
 from konkyo.contract.policy import AMEND_POLICY
+from konkyo.contract.rules import APPROVE_RULE, DraftId
 from konkyo.sdk.demo import load_demo
 from tests.rules.support import R_042, check, load, rule
 from tests.support import add
@@ -171,6 +172,9 @@ def test_the_whole_demo_goes_with_the_first_content_of_ones_own(service, own):
         add(service, {"own.txt": "The gates open at six."})
     else:
         load(service, limit(1), draft=own == "draft")
+    if own == "draft":
+        assert check(service, {"event_type": "overtime", "hours": 1}).verdict == "ALLOW"
+        assert service.call(APPROVE_RULE, DraftId(rule_id="R")).ends_demo
     assert found(service, status="any") == ["R"] * (own != "knowledge")
     assert [each.name for each in service.call(LIST_KNOWLEDGE, Nothing()).files] == ["own.txt"] * (own == "knowledge")
     assert check(service, {"event_type": "overtime", "hours": 1}, as_of=day(-1)).verdict != "ALLOW"

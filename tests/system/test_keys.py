@@ -24,7 +24,8 @@ ADMITTED = {
         rotate_key set_retention""",
     "ask": "ask chat check_sheet evaluate list_models run system_one translate write_sheet",
     "edit": """add_knowledge answer_question approve_rule close_review compose_rule draft_rule lint_rules load_rules
-        preview_knowledge propose_rules read_case reject_rule retire_knowledge retire_rules test_rules try_rule""",
+        name_value preview_knowledge propose_rules read_case reject_rule retire_knowledge retire_rules test_rules
+        try_rule""",
     "audit": "audit_status checkpoint export_log get_retention seal sweep verify",
     "ask edit": "correct_verdict mark_answer propose_correction",
     "ask audit": "get_trace list_traces public_key receipt replay replay_live",

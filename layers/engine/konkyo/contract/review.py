@@ -68,6 +68,7 @@ class Unconfirmed(Model):
     subject: Subject
     reason: str
     missing: tuple[str, ...]
+    unnamed: dict[str, str] = added({}, description="By fact, a value that no rule or declaration names.")
 
 
 class Queue(Model):

@@ -7,11 +7,11 @@ from pydantic import Field
 
 from konkyo.base.exact import Data
 from konkyo.base.model import Model, added
-from konkyo.contract.evaluating import RuleResult
+from konkyo.contract.evaluating import RuleResult, Scope
 from konkyo.contract.fields import Day
 from konkyo.contract.knowledge import DEMO_ENDS, File
 from konkyo.contract.operation import Operation, Role
-from konkyo.contract.rule_definition import Kind, Modality, Rule, RuleId, RuleKind, Severity
+from konkyo.contract.rule_definition import Kind, Modality, Rule, RuleId, RuleKind, Severity, Word
 from konkyo.contract.rule_standing import Act, Standing
 from konkyo.contract.timeline import Days, Period
 
@@ -62,6 +62,7 @@ class RuleIds(Model):
 class RulesChanged(Model):
     version: str
     published: bool
+    warnings: list[str] = added([], description="What lint found in the rules that were given.")
     added: list[str] = []
     revised: list[str] = []
     drafted: list[str] = []
@@ -79,12 +80,15 @@ class RulesChanged(Model):
             for field, label in labels.items()
             if (ids := getattr(self, field))
         ]
+        warnings = [f"Warning: {each}." for each in self.warnings]
         outcome = "Recorded" if self.published else "Valid, and not loaded" if changed else "Nothing changed"
-        return "\n".join((*lines, *[DEMO_ENDS] * self.ends_demo, f"{outcome}: rules version {self.version[:12]}."))
+        return "\n".join(
+            (*lines, *warnings, *[DEMO_ENDS] * self.ends_demo, f"{outcome}: rules version {self.version[:12]}.")
+        )
 
 
 class RuleQuery(Model):
-    q: Text | None = Field(None, description="Words that must all occur.")
+    q: Text | None = Field(None, description="Each must occur, or else a synonym or a declared alias of it.")
     status: Standing | Literal["any"] | None = Field(None, description="If omitted: draft, approved or effective.")
     kind: RuleKind | None = None
     modality: Modality | None = None
@@ -149,8 +153,9 @@ class TestReport(Model):
 
 class Finding(Model):
     rule_id: str
-    check: Literal["overlap", "gap", "source"]
+    check: Literal["overlap", "gap", "type", "name", "source"]
     message: str
+    blocks: bool = added(False, description="A draft cannot be approved with it.")
 
 
 class LintReport(Model):
@@ -165,6 +170,7 @@ class FactQuery(Model):
 
 class FactList(Model):
     facts: dict[str, Kind | None] = Field(description="Each with its type, where the rules imply just one.")
+    choices: dict[str, list[str]] = added({}, description="By fact, the values that rules and declarations name.")
 
 
 class TypedFacts(Model):
@@ -174,6 +180,16 @@ class TypedFacts(Model):
 
 class ReadFacts(FactList):
     data: Data = Field(description="The cells, read as those of a spreadsheet are.")
+    findings: list[Finding] = added([], description="What lint finds in the rule, gaps aside.")
+
+
+class NewValue(Model):
+    """It is added to the fact's declaration, which is made if there is none."""
+
+    fact: Word
+    value: Word
+    same_as: Word | None = Field(None, description="A value that is named already. The new one is then its alias.")
+    scope: Scope | None = Field(None, description="That of the check in which the value came up.")
 
 
 PATH = "/api/v1/rules"
@@ -202,6 +218,9 @@ DRAFT_RULE = Operation(
 APPROVE_RULE = Operation("approve_rule", "POST", f"{PATH}/approve", ("edit",), DraftId, RulesChanged, "Approve a draft")
 REJECT_RULE = Operation("reject_rule", "POST", f"{PATH}/reject", ("edit",), DraftId, RulesChanged, "Reject a draft")
 RETIRE_RULES = Operation("retire_rules", "POST", f"{PATH}/retire", ("edit",), RuleIds, RulesChanged, "Retire rules")
+NAME_VALUE = Operation(
+    "name_value", "POST", f"{PATH}/values", ("edit",), NewValue, RulesChanged, "Declare one more value of a fact"
+)
 TRY_RULE = Operation(
     "try_rule", "POST", f"{PATH}/try", ("edit",), Trial, RuleResult, "Try a case on one rule", max_bytes=MAX_RULE_BYTES
 )
@@ -233,7 +252,7 @@ LINT_RULES = Operation(
     ("edit",),
     GivenRules,
     LintReport,
-    "Find bands that overlap or leave gaps, and source clauses that have changed",
+    "Find likely slips in tables and formulas, and source clauses that have changed",
     background=True,
     max_bytes=MAX_LOAD_BYTES,
 )

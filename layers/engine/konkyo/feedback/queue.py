@@ -210,4 +210,5 @@ def _case(recording: Recording, remit: Remit) -> Unconfirmed | None:
         subject=gist.input,
         reason=verdict.reason,
         missing=verdict.missing,
+        unnamed=verdict.unnamed,
     )

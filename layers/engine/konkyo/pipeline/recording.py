@@ -53,6 +53,7 @@ class Ending(_Part):
     advisory: bool = False
     reason: str = ""
     missing: tuple[str, ...] = ()
+    unnamed: dict[str, str] = {}
 
 
 class Gist(_Part):

@@ -64,6 +64,7 @@ class Compiled:
         """The facts that it reads, with the types that its expressions imply."""
         self.readers = self._compiler.readers
         self.paired = self._compiler.paired
+        self.bare_names = self._compiler.bare_names
         self.complies: Run = self.body.run if self.body else lambda _: None
         """None for a rule that only a judge can settle."""
 

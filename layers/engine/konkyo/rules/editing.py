@@ -47,11 +47,15 @@ class Editing:
 
     def leave_demo(self) -> None:
         if self.demo:
-            self.rules, self.demo = {}, False
+            self.rules, self.demo = self._own(), False
 
     def empty_demo(self) -> None:
-        if self.demo and self.rules:
-            self.changed["retired"], self.rules = list(self.rules), {}
+        if self.demo and len(own := self._own()) < len(self.rules):
+            self.changed["retired"], self.rules = [rule_id for rule_id in self.rules if rule_id not in own], own
+
+    def _own(self) -> dict[str, tuple[Revision, ...]]:
+        """Beside the demo's rules, one's own are only ever drafts: approving one ends the demo."""
+        return {rule_id: each for rule_id, each in self.rules.items() if not any(one.approved for one in each)}
 
     def load(self, loaded: Iterable[tuple[Rule, str]], *, restore: bool = True, correction: bool = False) -> None:
         """Approve rules as they come. Without `restore`, what a file said last time does not undo later changes."""
@@ -76,14 +80,14 @@ class Editing:
 
     def draft(self, rules: Sequence[Rule], comment: str) -> None:
         """A rule has one open draft: a newer one takes its place."""
-        if any(rule.id not in self.rules for rule in rules):
-            self.leave_demo()
         for rule in rules:
             self._close_draft(rule.id)
             self.rules[rule.id] = (*self.rules.get(rule.id, ()), self._new(rule, comment=comment))
             self.changed["drafted"].append(rule.id)
 
     def approve(self, rule_id: str, number: int | None, *, correction: bool = False) -> None:
+        if self.demo and rule_id in self._own():
+            self.leave_demo()
         self._approve(self.draft_of(rule_id, number), correction=correction)
 
     def reject(self, rule_id: str, number: int | None) -> None:

@@ -1,5 +1,6 @@
 """A definitional rule's table. Every row is tried, so their order never decides."""
 
+import re
 from collections.abc import Sequence
 from typing import Any
 
@@ -86,7 +87,12 @@ def _passes(test: Test, value: Any) -> bool:
 def _test(cell: Any) -> Test:
     if isinstance(cell, str) and cell.strip().lower() in ANY:
         return ()
-    return tuple(map(_part, cell if isinstance(cell, list) and cell else [cell]))
+    if isinstance(cell, list) and cell:
+        return tuple(map(_part, cell))
+    if type(whole := _part(cell)) is not Text or cell.startswith("="):
+        return (whole,)
+    # "Naha, Nago" is either name. It still matches as a whole, for the sake of "Washington, D.C.".
+    return tuple(dict.fromkeys((whole, *filter(None, (Text(each.strip()) for each in re.split("[,，、|｜]", cell))))))
 
 
 def _part(cell: Any) -> Any:

@@ -19,8 +19,9 @@ class _Move(NamedTuple):
 
 class Machine:
     def __init__(self, procedure: Procedure, compiler: Compiler) -> None:
-        self._events = compiler.compile(procedure.events, "list")
-        self._action = compiler.compile(procedure.action, "text") if procedure.action else None
+        events = frozenset(map(Text, (*(each.event for each in procedure.transitions), *procedure.ignore)))
+        self._events = compiler.compile(procedure.events, "list", events)
+        self._action = compiler.compile(procedure.action, "text", events) if procedure.action else None
         self._start = Text(procedure.start)
         self._ends = [Text(state) for state in procedure.must_reach]
         self._ignored = set(map(Text, procedure.ignore))

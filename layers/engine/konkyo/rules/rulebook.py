@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Mapping
 from copy import copy
 from datetime import date
 from functools import lru_cache
+from itertools import islice
 
 from konkyo.audit.register import Edition, Register
 from konkyo.base import clock
@@ -11,7 +12,7 @@ from konkyo.base.errors import BadInput
 from konkyo.contract.audiences import AUDITOR, Audience, Reader
 from konkyo.contract.rule_definition import Rule
 from konkyo.contract.rule_standing import Act
-from konkyo.contract.rules import DraftId, NewDraft, RuleChange, RuleLoad, RulesChanged
+from konkyo.contract.rules import DraftId, NewDraft, NewValue, RuleChange, RuleLoad, RulesChanged
 from konkyo.contract.timeline import Period
 from konkyo.ingest.tables import refuse_all
 from konkyo.rules.audiences import put_back, restricted, set_aside
@@ -20,8 +21,13 @@ from konkyo.rules.editing import Editing
 from konkyo.rules.examples import failures
 from konkyo.rules.files import Loaded, read_rules
 from konkyo.rules.ledger import Ledger, Revision, open_draft, timeline, upgraded
+from konkyo.rules.lint import slips
+from konkyo.rules.naming import with_value
+from konkyo.rules.ruleset import RuleIndex
 from konkyo.rules.versions import RuleVersions
 from konkyo.storage.contents import address
+
+MAX_WARNINGS = 20
 
 
 class Rulebook:
@@ -46,7 +52,9 @@ class Rulebook:
         if not (loaded := read_rules(load.files, load.rules)):
             raise BadInput("Give files or rules.")
         if load.draft:
-            return self._draft([each.compiled.rule for each in loaded], "", author, publish=not load.validate_only)
+            return _warning(
+                self._draft([each.compiled.rule for each in loaded], "", author, publish=not load.validate_only), loaded
+            )
         _examples_must_pass(loaded, self._register.today())
 
         def edit(editing: Editing) -> None:
@@ -55,18 +63,30 @@ class Rulebook:
             given = [(each.compiled.rule, each.file) for each in loaded]
             editing.load(given, restore=load.restore, correction=load.correction)
 
-        return self._change(author, edit, publish=not load.validate_only)
+        return _warning(self._change(author, edit, publish=not load.validate_only), loaded)
 
     def draft(self, draft: NewDraft, author: str) -> RulesChanged:
         """It must compile, but its examples need not pass until it is approved."""
-        read_rules((), [draft.rule])
-        return self._draft([draft.rule], draft.comment, author)
+        loaded = read_rules((), [draft.rule])
+        return _warning(self._draft([loaded[0].compiled.rule], draft.comment, author), loaded)
 
     def approve(self, wanted: DraftId, author: str) -> RulesChanged:
         def edit(editing: Editing) -> None:
-            rule = editing.draft_of(wanted.rule_id, wanted.revision).rule
-            _examples_must_pass([Loaded(Compiled(rule), place=f"rule {rule.id}")], self._register.today())
+            compiled, place = Compiled(editing.draft_of(wanted.rule_id, wanted.revision).rule), f"rule {wanted.rule_id}"
+            _examples_must_pass([Loaded(compiled, place=place)], self._register.today())
+            if faults := list(islice((each for each in slips(compiled) if each.blocks), MAX_WARNINGS)):
+                raise refuse_all([f"{place}: {each.message}." for each in faults])
             editing.approve(wanted.rule_id, wanted.revision, correction=wanted.correction)
+
+        return self._change(author, edit)
+
+    def name_value(self, new: NewValue, author: str) -> RulesChanged:
+        def edit(editing: Editing) -> None:
+            scope = RuleIndex(editing.ledger().rule_set()).select(new.scope, today := self._register.today())
+            rule = with_value(scope, new)
+            # The index keeps no notes or tags.
+            held = next((each.rule for each in editing.rules.get(rule.id, ()) if each.in_force(today)), rule)
+            editing.load([(Compiled(held.model_copy(update={"declares": rule.declares})).rule, "")])
 
         return self._change(author, edit)
 
@@ -137,6 +157,11 @@ class Rulebook:
             return change
 
         return self._register.edit(attempt)
+
+
+def _warning(change: RulesChanged, loaded: Iterable[Loaded]) -> RulesChanged:
+    found = (f"{slip.rule_id}: {slip.message}" for each in loaded for slip in slips(each.compiled))
+    return change.model_copy(update={"warnings": list(islice(found, MAX_WARNINGS))})
 
 
 def _examples_must_pass(loaded: Iterable[Loaded], today: date) -> None:

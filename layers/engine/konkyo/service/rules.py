@@ -1,16 +1,22 @@
 """The rule repository."""
 
+from itertools import islice
+
 from konkyo.base.errors import NotFound
 from konkyo.contract import rules as contract
 from konkyo.contract.evaluating import RuleResult
 from konkyo.rules.compiled import Compiled
+from konkyo.rules.entry import entered
 from konkyo.rules.examples import failures, try_case
 from konkyo.rules.in_scope import InScope
 from konkyo.rules.ledger import timeline
-from konkyo.rules.lint import check_bands
-from konkyo.rules.search import listed, scope_pair, search
+from konkyo.rules.lint import lint as lint_rule
+from konkyo.rules.lint import slips
+from konkyo.rules.search import Wanted, listed, scope_pair, search
 from konkyo.service.core import Call, handles
 from konkyo.service.knowledge import page
+
+FINDINGS_SHOWN = 10
 
 
 @handles(contract.LOAD_RULES)
@@ -28,6 +34,11 @@ def approve(call: Call, wanted: contract.DraftId) -> contract.RulesChanged:
     return call.rulebook.approve(wanted, call.caller.name)
 
 
+@handles(contract.NAME_VALUE)
+def name_value(call: Call, new: contract.NewValue) -> contract.RulesChanged:
+    return call.rulebook.name_value(new, call.caller.name)
+
+
 @handles(contract.REJECT_RULE)
 def reject(call: Call, wanted: contract.DraftId) -> contract.RulesChanged:
     return call.rulebook.reject(wanted, call.caller.name)
@@ -41,7 +52,9 @@ def retire(call: Call, wanted: contract.RuleIds) -> contract.RulesChanged:
 @handles(contract.SEARCH_RULES)
 def find(call: Call, query: contract.RuleQuery) -> contract.RulePage:
     ledger = call.ledger()
-    found = list(search(ledger, query, call.engine.today(), drafts=_sees_drafts(call)))
+    policy = call.engine.policies.current()
+    wanted = Wanted(query.q or "", ledger, call.engine.today(), policy.glossary, policy.shipped.words)
+    found = list(search(ledger, query, wanted, call.engine.today(), drafts=_sees_drafts(call)))
     shown, _ = page(found[query.start : query.start + query.limit])
     end = query.start + len(shown)
     return contract.RulePage(demo=ledger.demo, total=len(found), rules=shown, next=end if end < len(found) else None)
@@ -67,20 +80,32 @@ def facts(call: Call, query: contract.FactQuery) -> contract.FactList:
     index = call.rule_index()
     scope = dict([scope_pair(query.scope)]) if query.scope else None
     found = index.select(scope, None if query.ever else call.engine.today())
-    return contract.FactList(facts=dict(sorted(found.kinds().items())))
+    return contract.FactList(facts=dict(sorted(found.kinds().items())), choices=found.vocabulary.choices())
 
 
 @handles(contract.READ_CASE)
 def read_case(call: Call, typed: contract.TypedFacts) -> contract.ReadFacts:
     from konkyo.rules.batches import data_of
 
-    kinds = InScope([Compiled(typed.rule)]).kinds()
-    return contract.ReadFacts.checked({"facts": kinds, "data": data_of(typed.cells, kinds)})
+    compiled = entered(typed.rule)
+    alone = InScope([compiled, *_declaring(call, compiled)])
+    kinds = alone.kinds()
+    for name in typed.rule.totals:
+        kinds[name] = "number"
+    found = {"choices": alone.vocabulary.choices(), "findings": list(islice(slips(compiled), FINDINGS_SHOWN))}
+    return contract.ReadFacts.checked({"facts": kinds, "data": data_of(typed.cells, kinds), **found})
 
 
 @handles(contract.TRY_RULE)
 def try_rule(call: Call, trial: contract.Trial) -> RuleResult:
-    return try_case(Compiled(trial.rule), trial.data, trial.as_of, call.engine.today())
+    compiled = entered(trial.rule)
+    return try_case(compiled, trial.data, trial.as_of, call.engine.today(), _declaring(call, compiled))
+
+
+def _declaring(call: Call, compiled: Compiled) -> list[Compiled]:
+    """The declarations in force where the rule would be."""
+    scope = {key: values[0] for key, values in compiled.rule.scope.items()}
+    return call.rule_index().select(scope, call.engine.today()).declaring
 
 
 @handles(contract.TEST_RULES)
@@ -96,7 +121,7 @@ def lint(call: Call, given: contract.GivenRules) -> contract.LintReport:
     from konkyo.rules.clauses import Clauses
 
     rules, clauses = _under_check(call, given), Clauses(call.shelf, call.engine.register("knowledge"))
-    findings = [found for each, since in rules for found in (*check_bands(each), *clauses.check(each.rule, since))]
+    findings = [found for each, since in rules for found in (*lint_rule(each), *clauses.check(each.rule, since))]
     return contract.LintReport(rules=len(rules), findings=findings)
 
 

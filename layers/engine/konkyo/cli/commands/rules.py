@@ -95,11 +95,29 @@ def restore(
         say(konkyo.call(LOAD_RULES, RuleLoad(rules=[found[0].model_copy(update=dict.fromkeys(days))])).summary())
 
 
+@app.command("name-value")
+@targeted
+def name_value(
+    target: Target,
+    fact: str,
+    value: str,
+    same_as: Annotated[str | None, typer.Option(metavar="VALUE", help="Make it an alias of this value.")] = None,
+    scope: Annotated[str | None, typer.Option(metavar="KEY=VALUE", help="That of the check that had it.")] = None,
+) -> None:
+    """Declare one more value of a fact."""
+    from konkyo.contract.rules import NAME_VALUE
+    from konkyo.rules.batches import one_scope
+
+    new = NAME_VALUE.parse({"fact": fact, "value": value, "same_as": same_as, "scope": scope and one_scope(scope)})
+    with target.connect() as konkyo:
+        say(konkyo.call(NAME_VALUE, new).summary())
+
+
 @app.command("list")
 @targeted
 def list_rules(
     target: Target,
-    words: Annotated[str | None, typer.Argument(help="Words that must all occur.")] = None,
+    words: Annotated[str | None, typer.Argument(help="Words that must all occur, or their synonyms.")] = None,
     status: Annotated[str | None, typer.Option(help="Such as draft, retired or any. [default: not ended]")] = None,
     scope: Filter = None,
     kind: Filter = None,
@@ -160,7 +178,7 @@ def test(target: Target, paths: Paths = None, as_json: AsJson = False) -> None:
 @app.command()
 @targeted
 def lint(target: Target, paths: Paths = None, as_json: AsJson = False) -> None:
-    """Find bands that overlap or leave gaps, and source clauses that have changed."""
+    """Find likely slips in tables and formulas, and source clauses that have changed."""
     from konkyo.base.text import counted
     from konkyo.contract.rules import LINT_RULES, GivenRules
     from konkyo.rules.files import collect

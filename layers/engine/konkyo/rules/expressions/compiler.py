@@ -62,12 +62,14 @@ class Compiler:
         self.mentions: list[Mention] = []
         self.paired: set[str] = set()
         """The facts that are tested for being the same as one another."""
+        self.bare_names: list[tuple[str, str, str]] = []
+        """A fact, a sign, and another fact's name where text in quotes is more usual."""
         self.functions = functions
         self.lookup = lookup
         self.depth = 0
 
     def compile(self, source: str, kind: Kind | None = None, among: frozenset[Text] = frozenset()) -> Node:
-        """`among` are the texts in which a table looks its value up."""
+        """`among` are the texts in which a table or a procedure looks its value up."""
         walk = _Walk(self, Syntax(source))
         node = walk.root(kind)
         walk.mention(node, among, sorts=True)
@@ -189,6 +191,7 @@ class _Walk:
             self.mention(right, left.literals, sorts="in" not in sign)
         elif sign in ("==", "!=", "in", "not in") and left.constant is None and right.constant is None:
             self._pair(start)
+        self._note_bare(left, sign, second)
         if "in" in sign:
             for item in right.constant or ():
                 self._compiler.note(left, KINDS[type(item)])
@@ -210,6 +213,12 @@ class _Walk:
     def mention(self, node: Node, literals: frozenset[Text] = frozenset(), *, sorts: bool = False) -> None:
         if fact := self._fact_of(node):
             self._compiler.mentions.append(Mention(fact, literals, sorts and bool(literals)))
+
+    def _note_bare(self, left: Node, sign: str, second: ast.expr) -> None:
+        others = [second] if sign in ("==", "!=") else second.elts if isinstance(second, ast.List | ast.Tuple) else []
+        names = (each.id for each in others if isinstance(each, ast.Name) and each.id in self._compiler.facts)
+        if fact := self._fact_of(left):
+            self._compiler.bare_names += [(fact, sign, name) for name in names if name not in self._variables]
 
     def _pair(self, start: int) -> None:
         self._compiler.paired.update(each.fact for each in self._compiler.mentions[start:])

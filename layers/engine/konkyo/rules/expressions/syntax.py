@@ -9,12 +9,15 @@ from konkyo.base.exact import number
 from konkyo.base.text import tidy
 
 MAX_CHARS = 4000
+UNREADABLE = 'it cannot be read. Write it as in amount <= 5000 and category == "meal", with text in quotes'
 
 _SIGNS = {"≤": "<=", "≦": "<=", "≥": ">=", "≧": ">=", "≠": "!=", "×": "*", "÷": "/", "−": "-"}
 _QUOTED_OR_SIGN = re.compile(rf"""("[^"]*"|'[^']*')|[“「]([^”」"]*)[”」]|([{"".join(_SIGNS)}])""")
 _HINTS = (
+    (r"[¥$€£\\] ?\d", "write an amount as plain digits, as in amount <= 5000"),
+    (r"\d ?% ?(\)|$|and\b|or\b)", "write a percentage as a plain number, such as 10 or 0.1, as the fact is given"),
     (r"&&|\|\||!(?!=)|\b(AND|OR|NOT)\b", "write and, or, not"),
-    (r"(?<![=!<>])=(?!=)|===", "compare with ==, <= or >="),
+    (r"(?<![=!<>])=(?!=)|===|<>", "compare with ==, !=, <= or >="),
     (r"\d{4}[-/]\d", 'put a date in quotes, as in "2025-04-01"'),
     (r"\b\d+[^\W\d]", 'write a number without its unit, and a name that begins with a digit as fact("36協定")'),
 )
@@ -31,7 +34,7 @@ class Syntax:
         try:
             self.tree = ast.parse(wrapped, mode="eval").body
         except SyntaxError as error:
-            hint = next((hint for pattern, hint in _HINTS if re.search(pattern, text)), "it cannot be read")
+            hint = next((hint for pattern, hint in _HINTS if re.search(pattern, text)), UNREADABLE)
             line, column = error.lineno or 0, error.offset or 1
             if not 1 < line < len(self._lines):
                 line, column = len(self._lines) - 1, len(self._lines[-2]) + 1

@@ -11,6 +11,7 @@ from konkyo.ingest.tables import TABLE_SUFFIXES, refuse_all
 from konkyo.ingest.uploads import visible_files
 from konkyo.rules import packs
 from konkyo.rules.compiled import Compiled
+from konkyo.rules.entry import entered
 from konkyo.rules.files.documents import json_entries, yaml_entries
 from konkyo.rules.files.sheets import table_entries
 
@@ -60,8 +61,9 @@ def read_rules(files: Sequence[File], rules: Sequence[Rule] = ()) -> list[Loaded
             if isinstance(fields, BadInput):
                 raise fields
             rule = fields if isinstance(fields, Rule) else Rule.checked(fields)
-            twin = loaded.setdefault((rule.id, rule.valid_from), Loaded(Compiled(rule), file, place))
-            if twin.compiled.rule != rule:
+            compiled = entered(rule)
+            twin = loaded.setdefault((rule.id, rule.valid_from), Loaded(compiled, file, place))
+            if twin.compiled.rule != compiled.rule:
                 raise BadInput(f"its id is taken at {twin.place}. Give it another, or a later valid_from.")
         except BadInput as error:
             problems += [f"{place}: {line}" for line in error.message.splitlines()]
