@@ -1,9 +1,11 @@
 import os
+from datetime import UTC, datetime
 
 import pytest
 from hypothesis import settings
 from hypothesis.internal.conjecture import providers
 
+from konkyo.base import clock
 from konkyo.pipeline.config import Config
 from konkyo.sdk.embedded import open_service
 from konkyo.storage.local import open_store
@@ -35,3 +37,14 @@ def service(tmp_path):
     """An empty embedded service with no models, over tmp_path/data."""
     with open_service(tmp_path / "data", Config.checked({"models": "none"})) as opened:
         yield opened
+
+
+@pytest.fixture
+def calendar(monkeypatch):
+    """Call it with a day to move the clock to that day's noon."""
+
+    def move_to(day):
+        noon = datetime.fromisoformat(f"{day}T12:00").astimezone(UTC)
+        monkeypatch.setattr(clock, "now", lambda: noon)
+
+    return move_to

@@ -36,6 +36,10 @@ def observed(service, reply, source):
     return [value for key, value in recorded.items() if key.partition(":")[0] == source]
 
 
+def call(service, operation, **fields):
+    return service.call(operation, operation.parse(fields))
+
+
 def environment(**extra):
     inherited = {k: v for k, v in os.environ.items() if not k.startswith("KONKYO_") or k == "KONKYO_CACHE"}
     return inherited | {"KONKYO_MODELS": "none"} | extra

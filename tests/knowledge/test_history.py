@@ -7,11 +7,7 @@ from konkyo.contract.asking import ASK
 from konkyo.contract.history import DIFF_KNOWLEDGE, KNOWLEDGE_HISTORY, PREVIEW_KNOWLEDGE, SHOW_SOURCE
 from konkyo.contract.knowledge import EXPORT_KNOWLEDGE, RETIRE_KNOWLEDGE
 from konkyo.knowledge import draft, prepared
-from tests.support import add
-
-
-def call(service, operation, **fields):
-    return service.call(operation, operation.parse(fields))
+from tests.support import add, call
 
 
 def fee(amount, day=None):
@@ -46,21 +42,12 @@ def test_a_revision_loaded_ahead_of_its_day_leaves_no_gap(service):
     assert quoted(service, None) == [fee(4)]
 
 
-def test_a_revision_with_no_later_date_is_a_correction(service):
+def test_the_same_first_day_amends_a_revision_and_the_same_words_move_it(service):
     for text in (fee(4, "2024-04-01"), fee(6, "2025-04-01"), fee(7, "2025-04-01")):
         add(service, {"a.md": text})
     assert (quoted(service, "2025-03-31"), quoted(service, "2025-04-01")) == ([fee(4)], [fee(7)])
     add(service, {"a.md": fee(7, "2025-05-01")})
     assert spans(service) == [("a.md@2025-04-30", "2024-04-01", "2025-04-30"), ("a.md", "2025-05-01", "None")]
-    add(service, {"a.md": fee(8)})
-    assert quoted(service, "2024-06-01") == [fee(8)]
-
-
-def test_dates_given_with_a_file_stay_with_it(service):
-    add(service, {"a.txt": fee(4)}, valid_from="2024-04-01")
-    add(service, {"a.txt": fee(6)}, valid_from="2025-04-01")
-    add(service, {"a.txt": fee(7)})
-    assert (quoted(service, "2025-03-31"), quoted(service, "2025-04-01")) == ([fee(4)], [fee(7)])
 
 
 def test_a_row_is_revised_by_its_id_and_retired_with_its_earlier_revisions(service):
@@ -105,8 +92,8 @@ def test_a_preview_shows_what_would_change_and_guards_the_load_that_follows(serv
 
 
 def test_history_and_differences_say_who_changed_which_passages(service):
-    first = add(service, {"a.md": "One.\n\nTwo.\n\nThree.", "b.csv": "content\nx\ny\n"})
-    add(service, {"a.md": "Zero.\n\nOne.\n\nThree.", "b.csv": "content\nx\nz\n"})
+    first = add(service, {"a.md": "One.\n\nTwo.\n\nThree.", "b.csv": "content\nx\ny 1\n"})
+    add(service, {"a.md": "Zero.\n\nOne.\n\nThree.", "b.csv": "content\nx\ny 2\n"})
     call(service, RETIRE_KNOWLEDGE, names=["b.csv"])
     newest = call(service, KNOWLEDGE_HISTORY, limit=2)
     assert [(each.number, each.author, each.retired) for each in newest.versions] == [
@@ -120,7 +107,7 @@ def test_history_and_differences_say_who_changed_which_passages(service):
         (None, "Zero."),
         ("Two.", None),
     ]
-    assert changes(call(service, DIFF_KNOWLEDGE, new="2", file="b.csv").differences) == [("y", "z")]
+    assert changes(call(service, DIFF_KNOWLEDGE, new="2", file="b.csv").differences) == [("y 1", "y 2")]
     for unknown in ("9", "0" * 64):
         with pytest.raises(NotFound):
             call(service, DIFF_KNOWLEDGE, old=unknown)
@@ -152,7 +139,7 @@ def test_changing_one_document_reads_cuts_and_analyses_no_other(service, monkeyp
         monkeypatch.setattr(
             module, name, lambda first, *rest, real=real: seen.append(getattr(first, "id", first)) or real(first, *rest)
         )
-    version = add(service, files | {"3.md": "Changed."}).version
+    version = add(service, files | {"3.md": "Changed."}, correction=True).version
     assert seen == ["3.md"] * 3
     assert [each.content for each in service.engine.indexes.open(version).passages(["2.md", "3.md"])] == [
         "Text 2.",

@@ -128,7 +128,7 @@ def test_a_near_copy_in_another_folder_is_a_revision_only_if_the_folders_say_so(
     load(service, write(tmp_path / first / "hours.md", hours.format(8)))
     change = load(service, write(tmp_path / second / "hours.md", hours.format(9)))
     assert contents(service) == [hours.format(8)] * (not revises) + [hours.format(9)]
-    assert bool(change.notes) != revises
+    assert any("is kept as another" in note for note in change.notes) != revises
 
 
 def test_a_file_that_left_a_moved_folder_stops_answering(service, tmp_path):

@@ -13,6 +13,15 @@ Caveat = Literal["ocr", "before_first_load", "starts_later", "unconfirmed"]
 """Why a passage may be hedged and not asserted: it was read from a picture, the day asked about is before it was
 loaded, it states a start date that nobody has settled, or it is an owner's answer whose document has changed."""
 
+
+class Doubt(Model):
+    """A caveat that holds only on some days."""
+
+    caveat: Caveat
+    first: date = date.min
+    last: date = date.max
+
+
 Cells = tuple[tuple[str, str], ...]
 """A table's row, as pairs of header and value. A column that has no header has "" for one."""
 
@@ -40,6 +49,9 @@ class Entry(Model):
     """For a row that holds more than its text."""
     headings: tuple[str, ...] = added(())
     """What a row stands under, above its own title: its sheet, table and group."""
+
+    def in_force(self, day: date) -> bool:
+        return (self.valid_from or date.min) <= day <= (self.valid_until or date.max)
 
     def locate(self, first: int, last: int, heading: str) -> str:
         """Where a reader finds these lines of the content. `heading` serves a document that has no pages."""
@@ -79,6 +91,15 @@ class Passage(Model):
     cells: tuple[Cells, ...] = added(())
     """For a table: each row in the content, as pairs of header and cell."""
     caveats: tuple[Caveat, ...] = added(())
+    doubts: tuple[Doubt, ...] = added(())
     applies_to: tuple[str, ...] = added(())
     """The groups for whom it is the answer. With none, everyone."""
     audience: Audience = added(())
+
+    def doubted(self, *doubts: Doubt) -> "Passage":
+        return self.model_copy(update={"doubts": (*self.doubts, *doubts)}) if doubts else self
+
+    def on(self, day: date) -> "Passage":
+        """With the doubts of that day among its caveats."""
+        found = (doubt.caveat for doubt in self.doubts if doubt.first <= day <= doubt.last)
+        return self.model_copy(update={"caveats": (*self.caveats, *dict.fromkeys(found)), "doubts": ()})

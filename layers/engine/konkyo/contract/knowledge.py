@@ -1,5 +1,6 @@
 """Loading, listing, retiring and exporting knowledge."""
 
+from datetime import date
 from typing import Annotated, Self
 
 from pydantic import Field, model_validator
@@ -25,6 +26,15 @@ class File(Model):
     name: Name = Field(description="The file's name, or its path within the folder that was loaded.")
     data: bytes = Field(description="The file's bytes, in base64.")
     path: str = Field("", max_length=4096, description="Where the sender keeps it. This tells namesakes apart.")
+    replaces: Name | None = added(None, description="A loaded file of another name, of which this is a revision.")
+
+
+class Provenance(Model):
+    """Where a sync took its files from."""
+
+    uri: str = Field(max_length=4096)
+    commit: str | None = Field(None, max_length=64)
+    objects: dict[Name, Name] = Field({}, description="By file, the version of its object, or else its ETag.")
 
 
 class Upload(Model):
@@ -37,6 +47,9 @@ class Upload(Model):
     audience: Groups | None = added(None, description="Who may read entries that state none. If omitted, as before.")
     applies_to: Groups | None = added(None, description="For whom they are the answer. If omitted, as before.")
     owners: Groups | None = added(None, description="The groups whose editors review the questions near these files.")
+    correction: bool = added(False, description="Replace the text in force on all its days, past ones too.")
+    source: Provenance | None = added(None, description="With it, a folder that lost most of its files is refused.")
+    allow_loss: bool = added(False, description="Whether `source` has really lost them.")
     based_on: str | None = Field(
         None,
         pattern=r"^([0-9a-f]{64})?$",
@@ -55,6 +68,9 @@ class Change(Model):
     added: list[str] = []
     replaced: list[str] = []
     retired: list[str] = []
+    renamed: dict[str, str] = model.added({}, description="By its new name, each file that had another.")
+    similar: dict[str, str] = model.added({}, description="By added file, a loaded one that it may be a revision of.")
+    source: Provenance | None = model.added(None)
     skipped: list[str] = model.added([], description="Files that were passed over.")
     problems: list[str] = model.added([], description="Why they were. These may quote them, and are not recorded.")
     entries: int
@@ -64,6 +80,7 @@ class Change(Model):
     def summary(self) -> str:
         groups = (("Added", self.added), ("Replaced", self.replaced), ("Retired", self.retired))
         lines = [f"{label}: {name}" for label, names in groups for name in names]
+        lines += [f"Renamed: {old} to {new}" for new, old in self.renamed.items()]
         outcome = "Published" if self.published else "Valid, and not published" if lines else "Nothing changed"
         entries = counted(self.entries, "entry", "entries")
         return "\n".join((*lines, *self.problems, *self.notes, f"{outcome}: version {self.version[:12]}, {entries}."))
@@ -71,6 +88,20 @@ class Change(Model):
 
 class Retirement(Model):
     names: list[Name] = Field(min_length=1, description="File names or entry ids.")
+    correction: bool = added(False, description="Take them away for every day, and not only from today.")
+    starting: Day | None = added(None, description="Only call off the files' revisions that were given this first day.")
+
+
+class Rollback(Model):
+    version: Version | None = Field(None, description="If omitted, the last one in which each file was not retired.")
+    names: list[Name] = Field([], description="Only these files. If omitted, all of them.")
+    correction: bool = Field(False, description="For every day, and not only from today.")
+
+    @model_validator(mode="after")
+    def _says_what(self) -> Self:
+        if self.version is None and not self.names:
+            raise ValueError("give a version, or the names of retired files")
+        return self
 
 
 class LoadedFile(Model):
@@ -85,10 +116,14 @@ class Holdings(Model):
     version: str
     demo: bool
     files: list[LoadedFile]
+    retired: list[str] = Field([], description="Files that can be brought back.")
+    today: date | None = None
+    time_zone: str = ""
 
 
 class ExportQuery(Model):
     version: Version | None = Field(None, description="The current one if omitted.")
+    as_of: Day | None = Field(None, description="Only what is in force on this day, earlier and retired text included.")
     start: int = Field(0, ge=0, description="The `next` of the page before.")
 
 
@@ -117,6 +152,16 @@ RETIRE_KNOWLEDGE = Operation(
     Retirement,
     Change,
     "Stop answering from files or entries",
+    background=True,
+)
+ROLL_BACK_KNOWLEDGE = Operation(
+    "roll_back_knowledge",
+    "POST",
+    "/api/v1/knowledge/rollback",
+    ("edit",),
+    Rollback,
+    Change,
+    "Bring back an earlier version, or retired files, as a new version",
     background=True,
 )
 LIST_KNOWLEDGE = Operation(

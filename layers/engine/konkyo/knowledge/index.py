@@ -22,7 +22,7 @@ from konkyo.models.folder import appearing
 if TYPE_CHECKING:
     from konkyo.models.local import Embedder
 
-RECIPE = "4"
+RECIPE = "5"
 """Changes whenever the layout, the analyser or the way entries are split does."""
 
 MULTILINGUAL: Language = "ja"
@@ -131,7 +131,7 @@ class Index:
     def search(self, query: Query, embedder: "Embedder | None", reader: Reader = ANYONE) -> Found:
         readable = np.array(reader.may_read_each(self._manifest.audiences), np.bool_)[self._audiences]
         eligible = readable & self._in_force(query.as_of) if self._manifest.dated else readable
-        keywords = Keywords(self._postings, readable)
+        keywords = Keywords(self._postings, eligible)
         slips = tuple(map(keywords.respell, query.concepts))
         concepts = list(map(Concept.respelt, query.concepts, slips))
         scores = keywords.scores(concepts)

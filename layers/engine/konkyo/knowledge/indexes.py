@@ -11,6 +11,7 @@ from konkyo.base.canonical import fingerprint
 from konkyo.base.errors import Unavailable
 from konkyo.contract.entries import Passage
 from konkyo.contract.operation import Progress, quietly
+from konkyo.knowledge.first_loads import with_first_loads
 from konkyo.knowledge.index import RECIPE, Index, build_index
 from konkyo.knowledge.index_keywords import analysed
 from konkyo.knowledge.namesakes import telling_folders, titled
@@ -56,9 +57,10 @@ class Indexes:
         current = self._key(self._register.version())
         earlier = self._blobs.folder(current)
         shelf = Shelf(self._blobs)
-        prepared = prepare(shelf, version, get_derived(self._blobs, f"{current}.prepared"), progress)
+        manifest = with_first_loads(shelf, self._register, version)
+        prepared = prepare(shelf, manifest, get_derived(self._blobs, f"{current}.prepared"), progress)
         # Namesakes come and go while a document stays as it is, so its prepared passages leave them out.
-        folders = telling_folders(shelf.manifest(version).documents)
+        folders = telling_folders(manifest.documents)
         passages = [
             titled(each, folders[each.source_uri]) if each.source_uri in folders else each for each in prepared.passages
         ]

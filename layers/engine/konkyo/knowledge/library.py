@@ -1,9 +1,11 @@
 """Changing the knowledge. A version becomes current only once it is stored and indexed."""
 
 from konkyo.audit.register import Edition, Register
-from konkyo.contract.knowledge import DEMO_ENDS, Change, Upload
+from konkyo.base.errors import Conflict, NotFound
+from konkyo.contract.knowledge import DEMO_ENDS, Change, Retirement, Rollback, Upload
 from konkyo.contract.operation import LOCAL, Caller, Progress
 from konkyo.knowledge.draft import Draft
+from konkyo.knowledge.first_loads import with_first_loads
 from konkyo.knowledge.indexes import Indexes
 from konkyo.knowledge.safeguarding import Later
 from konkyo.knowledge.versions import Access, Origins, Shelf
@@ -29,10 +31,27 @@ class Library:
 
         return self._register.edit(attempt)
 
-    def retire(self, names: list[str], author: str, progress: Progress) -> Change:
+    def retire(self, order: Retirement, author: str, progress: Progress) -> Change:
         def attempt(edition: Edition | None) -> Change:
             draft = self._copy_of(edition)
-            draft.retire(names)
+            draft.retire(order)
+            return self._publish(edition, draft, author, progress, self._shelf.origins(edition).demo)
+
+        return self._register.edit(attempt)
+
+    def roll_back(self, order: Rollback, version: str | None, author: str, progress: Progress) -> Change:
+        """`version` is the one that the order names."""
+
+        def attempt(edition: Edition | None) -> Change:
+            draft, editions = self._copy_of(edition), list(self._register.history())[::-1]
+            wanted = [[name] for name in order.names] if version is None else [order.names]
+            for names in wanted:
+                then = self._last_holding(editions, names[0]) if version is None else version
+                origins = self._shelf.origins(next((each for each in editions if each.version == then), None))
+                if origins.demo and not self._shelf.origins(edition).demo:
+                    raise Conflict("That version is the demo, which never mixes with your own documents.")
+                manifest = with_first_loads(self._shelf, self._register, then)
+                draft.roll_back(manifest, origins, names, correction=order.correction)
             return self._publish(edition, draft, author, progress, self._shelf.origins(edition).demo)
 
         return self._register.edit(attempt)
@@ -63,16 +82,22 @@ class Library:
         return version
 
     def _copy_of(self, edition: Edition | None) -> Draft:
-        manifest = self._shelf.manifest(edition.version if edition else "")
-        return Draft(self._shelf, manifest, self._shelf.origins(edition), self._editor)
+        manifest = with_first_loads(self._shelf, self._register, edition.version if edition else "")
+        return Draft(self._shelf, manifest, self._shelf.origins(edition), self._editor, self._register.today())
+
+    def _last_holding(self, editions: list[Edition], name: str) -> str:
+        for edition in editions:
+            if name in self._shelf.manifest(edition.version).current():
+                return edition.version
+        raise NotFound(f"No version holds a file named {name}.")
 
     def _publish(self, edition: Edition | None, draft: Draft, author: str, progress: Progress, demo: bool) -> Change:
         change = draft.change()
         origins = draft.origins(demo=demo)
         # A folder that has only moved is recorded too, or a file that later left it would go on answering.
-        if edition and edition.version == change.version and _places(self._shelf.origins(edition)) == _places(origins):
-            self._indexes.ensure(change.version, progress)
-            return _with_reasons(change, draft)
+        if edition and draft.after == draft.before and _places(self._shelf.origins(edition)) == _places(origins):
+            self._indexes.ensure(edition.version, progress)
+            return _with_reasons(change.model_copy(update={"version": edition.version}), draft)
         self.stage(draft, progress)
         change = change.model_copy(update={"published": True})
         notes = self._shelf.put(origins)
@@ -89,5 +114,10 @@ def _with_reasons(change: Change, draft: Draft) -> Change:
     return change.model_copy(update={"problems": draft.reasons})
 
 
-def _places(origins: Origins) -> tuple[bool, Access, dict[str, tuple[str, int]]]:
-    return origins.demo, origins.access, {name: (origin.path, origin.reader) for name, origin in origins.files.items()}
+def _places(origins: Origins) -> tuple[bool, Access, dict[str, tuple[str, int, str]]]:
+    # `latest` follows from the documents, except that an earlier release's lack their first days.
+    return (
+        origins.demo,
+        origins.access.model_copy(update={"latest": {}}),
+        {name: (origin.path, origin.reader, origin.digest) for name, origin in origins.files.items()},
+    )

@@ -8,9 +8,10 @@ from konkyo.contract.entries import Passage
 from konkyo.contract.operation import Progress
 from konkyo.ingest.passages import split
 from konkyo.knowledge.index_keywords import analysed
-from konkyo.knowledge.versions import Shelf
+from konkyo.knowledge.starts import with_later_starts
+from konkyo.knowledge.versions import Manifest, Shelf
 
-_HEADER = f"prepared 3, by {__version__}".encode()
+_HEADER = f"prepared 4, by {__version__}".encode()
 
 
 class _Part(Model):
@@ -26,11 +27,12 @@ class Prepared(NamedTuple):
     """A header, then a line for each document: its address, a space and its part."""
 
 
-def prepare(shelf: Shelf, version: str, earlier: bytes | None, progress: Progress) -> Prepared:
+def prepare(shelf: Shelf, manifest: Manifest, earlier: bytes | None, progress: Progress) -> Prepared:
     header, *lines = (earlier or b"").split(b"\n")
     known = {line[: line.index(b" ")]: line for line in lines} if header == _HEADER else {}
-    documents = shelf.manifest(version).documents.values()
-    passages, lines = [], [_HEADER]
+    documents = manifest.documents.values()
+    passages: list[Passage] = []
+    lines = [_HEADER]
     terms: dict[str, str] = {}
     for done, held in enumerate(documents):
         progress("Cutting passages", done, len(documents))
@@ -38,10 +40,16 @@ def prepare(shelf: Shelf, version: str, earlier: bytes | None, progress: Progres
         if line := known.get(address):
             part = _Part.model_validate_json(line[len(address) + 1 :])
         else:
-            cut = [passage for entry in shelf.document(held).entries for passage in split(entry)]
+            document = shelf.document(held)
+            settled = document.settled()
+            cut = [
+                passage
+                for entry in document.entries
+                for passage in (split(entry) if entry.id in settled else with_later_starts(split(entry)))
+            ]
             part = _Part(passages=cut, terms=list(map(analysed, cut)))
             line = address + b" " + part.model_dump_json(exclude_defaults=True).encode()
-        passages += part.passages
+        passages += (passage.doubted(*held.doubts(passage.valid_from)) for passage in part.passages)
         terms.update(zip((passage.id for passage in part.passages), part.terms, strict=True))
         lines.append(line)
     return Prepared(passages, terms, b"\n".join(lines))

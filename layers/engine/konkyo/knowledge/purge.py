@@ -74,6 +74,13 @@ class Purger:
         current = self._register.current()
         return Purge(time=clock.now(), entries=entries, versions=versions, edition=current.number if current else 0)
 
+    def names_of(self, name: str) -> set[str]:
+        """Every name that a file has had, as each of its versions holds its earlier text."""
+        files = (
+            {each, *held.formerly} for _, manifest in self._manifests() for each, held in manifest.documents.items()
+        )
+        return {name}.union(*(names for names in files if name in names))
+
     def first_published(self, purge: Purge) -> Edition | None:
         return next((edition for edition in self._register.history() if edition.version in purge.versions), None)
 
@@ -84,7 +91,9 @@ class Purger:
             held = self._shelf.manifest(edition.version if edition else "").documents
             kept = {name: document for name, document in held.items() if document.address not in documents}
             if edition and kept != held:
-                draft = Draft(self._shelf, Manifest(documents=kept), self._shelf.origins(edition), LOCAL)
+                draft = Draft(
+                    self._shelf, Manifest(documents=kept), self._shelf.origins(edition), LOCAL, self._register.today()
+                )
                 change = draft.change().model_copy(update={"retired": sorted(held.keys() - kept), "published": True})
                 # The notes stay, so that `serve --knowledge` does not load the unchanged file again.
                 self._register.publish(edition, self._library.stage(draft, progress), author, change, edition.notes)

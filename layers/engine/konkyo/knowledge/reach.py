@@ -61,6 +61,6 @@ class ReadersShelf(Shelf):
                 entries = [entry for entry in entries if entry.content in still]
             if entries:
                 part = document.with_only(entries)
-                self._parts[(seen := part.held(name)).address] = part
+                self._parts[(seen := part.held(name, held)).address] = part
                 return seen
         return None

@@ -9,7 +9,8 @@ from konkyo.contract.entries import Entry
 from konkyo.contract.knowledge import Upload
 from konkyo.contract.operation import Caller
 from konkyo.ingest.audiences import AUDIENCE_FIELDS, UnclearEntry
-from konkyo.knowledge.versions import Access, Document, Given, Held, Origins, Terms
+from konkyo.knowledge.histories import Histories, History
+from konkyo.knowledge.versions import Access, Given, Held, Origins, Terms
 
 
 class Restrictions:
@@ -66,6 +67,10 @@ class Restrictions:
             own = {field: groups for field, groups in terms.own.items() if field != "audience"}
             self._files[name] = terms.model_copy(update={"own": own, "applied": terms.applied | {"audience": audience}})
 
+    def rename(self, old: str, new: str) -> None:
+        if old in self._files:
+            self._files[new] = self._files[old]
+
     def apply(self, name: str, entries: list[Entry], upload: Upload, *, is_new: bool) -> list[Entry]:
         """The entries, with the file's groups wherever they state none."""
         terms = self._files[name]
@@ -89,10 +94,13 @@ class Restrictions:
         files = dict(self._files)
         for name in () if self._reader.everything else after.keys() - before.keys():
             files[name] = files.get(name, Terms()).model_copy(update={"loader": self._editor.name})
+        former = {name: held for held in after.values() for name in held.formerly}
         return Access(
             folders=self._folders,
             files={name: terms for name, terms in sorted(files.items()) if terms != Terms()},
-            latest={name: held for name, held in (self._before.latest | dict(after)).items() if held.audiences},
+            latest={
+                name: held for name, held in (self._before.latest | former | dict(after)).items() if held.audiences
+            },
         )
 
     def _inherited(self, path: str) -> Given:
@@ -100,25 +108,29 @@ class Restrictions:
         return {field: groups for place in places for field, groups in self._folders.get(str(place), {}).items()}
 
 
-def with_latest_audiences(document: Document) -> Document:
-    """Earlier text is shut to whoever the text after it is shut to."""
-    latest = {entry.id: entry.audience for entry in document.entries if entry.id not in document.superseded}
-    if not (document.superseded and any(latest.values())):
-        return document
-    entries = [
-        entry.model_copy(update={"audience": narrowed(entry.audience, latest[was.id])})
-        if (was := document.superseded.get(entry.id))
-        else entry
-        for entry in document.entries
+def with_audiences_of(histories: Histories, latest: Mapping[str, Entry]) -> Histories:
+    """Other days' text is shut to whoever the latest text is shut to. Rows that have left follow the whole file."""
+    audiences = {entry.audience for entry in latest.values()}
+    if not any(audiences):
+        return histories
+    whole = tuple(sorted(set().union(*audiences))) if all(audiences) else ()
+    return {id: shut_to(history, latest[id].audience if id in latest else whole) for id, history in histories.items()}
+
+
+def shut_to(history: History, audience: Audience) -> History:
+    return [
+        each._replace(entry=entry.model_copy(update={"audience": narrowed(entry.audience, audience)}))
+        if (entry := each.entry)
+        else each
+        for each in history
     ]
-    return document.model_copy(update={"entries": entries})
 
 
-def audience_note(before: Held | None, after: Held) -> str | None:
+def audience_note(before: Held | None, entries: list[Entry]) -> str | None:
     """What the sender should know of who may read a file, if it is restricted or was until now."""
-    if after.audiences:
-        who = audiences_named(after.audiences)
-        return f"its rows have the audiences {who}." if after.audiences[1:] else f"only {who} may read it."
+    if any(audiences := sorted({entry.audience for entry in entries})):
+        who = audiences_named(audiences)
+        return f"its rows have the audiences {who}." if audiences[1:] else f"only {who} may read it."
     return "everyone may now read it." if before and before.audiences else None
 
 

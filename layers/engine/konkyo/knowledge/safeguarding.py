@@ -5,9 +5,11 @@ from contextlib import suppress
 
 from konkyo.base.canonical import digest
 from konkyo.base.errors import Gone
-from konkyo.contract.audiences import Audience, narrowed
+from konkyo.contract.audiences import Audience
 from konkyo.contract.holds import Restriction
-from konkyo.knowledge.versions import Access, Document, Held, Shelf, Terms
+from konkyo.knowledge.histories import Histories, History, unpack
+from konkyo.knowledge.restrictions import shut_to
+from konkyo.knowledge.versions import Access, Held, Shelf, Terms
 
 
 def new_restrictions(shelf: Shelf, before: Access, after: Access) -> Iterator[Restriction]:
@@ -33,8 +35,8 @@ def _within(name: str, was: dict[str, Audience], now: dict[str, Audience]) -> It
 
 def _audiences(shelf: Shelf, held: Held | None) -> dict[str, Audience]:
     with suppress(Gone):
-        document = shelf.document(held) if held else Document(entries=[])
-        return {entry.id: entry.audience for entry in document.entries if entry.id not in document.superseded}
+        histories = unpack(shelf.document(held) if held else None)
+        return {id: entry.audience for id, history in histories.items() if (entry := history[-1].entry)}
     return {}
 
 
@@ -49,11 +51,9 @@ class Later:
     def last(self, kind: str) -> dict[str, Audience]:
         return {name: turns[-1][1] for (found, name), turns in self._by_name.items() if found == kind}
 
-    def put_on(self, name: str, document: Document) -> Document:
-        entries = []
-        for entry in document.entries:
-            turns = self._by_name.get(("file", name), []) + self._by_name.get(("row", digest(entry.id.encode())), [])
-            entries.append(
-                entry.model_copy(update={"audience": narrowed(entry.audience, max(turns)[1])}) if turns else entry
-            )
-        return document.model_copy(update={"entries": entries})
+    def put_on(self, name: str, histories: Histories) -> Histories:
+        def put(id: str, history: History) -> History:
+            turns = self._by_name.get(("file", name), []) + self._by_name.get(("row", digest(id.encode())), [])
+            return shut_to(history, max(turns)[1]) if turns else history
+
+        return {id: put(id, history) for id, history in histories.items()}

@@ -33,7 +33,7 @@ class Found(Model):
     across: tuple[Hit, ...] = added(())
     """The nearest passages of the other language, by the multilingual embedder."""
     size: int
-    """How many passages the asker may read."""
+    """How many passages the asker may read, of those in force."""
     frequencies: tuple[int, ...]
     """How many passages hold each of `terms_of` the respelt concepts."""
     slips: tuple[int | None, ...]

@@ -114,4 +114,5 @@ class Context:
 
     def _live_sources(self) -> LiveSources:
         version = need(self._state.frozen).versions.knowledge
-        return LiveSources(lambda: self.engine.indexes.open(version), self.engine.models, self._state.request.reader)
+        reader, day = self._state.request.reader, need(self._state.received).day
+        return LiveSources(lambda: self.engine.indexes.open(version), self.engine.models, reader, day)

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from konkyo.audit.chain import Chain
 from konkyo.audit.register import Edition, Register, Subject, today
 from konkyo.base.model import Model
+from konkyo.contract.knowledge import Retirement
 from konkyo.contract.operation import quietly
 from konkyo.knowledge.versions import Shelf
 from konkyo.models.llm.secrets import ReadSecret
@@ -94,7 +95,7 @@ class Engine:
         if demo_rules and not demo_knowledge:
             self.rulebook.drop_demo()
         elif demo_knowledge and not demo_rules and (names := list(self.shelf.manifest(knowledge.version).documents)):
-            self.library.retire(names, "demo", quietly)
+            self.library.retire(Retirement(names=names, correction=True), "demo", quietly)
 
     def prepare(self) -> None:
         """Fetch the models and build the index if they are missing, so that no question's deadline pays for it."""

@@ -34,7 +34,7 @@ def stage(scratch: Engine, proposal: Proposal, editor: Caller, progress: Progres
 def _knowledge(scratch: Engine, upload: Upload, editor: Caller, progress: Progress) -> Staged:
     edition = scratch.register("knowledge").current()
     draft = scratch.library.of(editor).draft(edition, upload, progress)
-    entries = (entry for document in draft.unsaved.values() for entry in document.entries)
+    entries = (entry for document in draft.unsaved.values() for entry in document.current())
     return Staged(edition.version if edition else "", scratch.library.stage(draft, progress), _turning_days(entries))
 
 

@@ -1,7 +1,6 @@
 """Calibrating, and checking for drift. Labelled questions are answered to nobody, so they leave no traces."""
 
 from konkyo.answers import calibration
-from konkyo.base import clock
 from konkyo.base.model import Model
 from konkyo.contract.audiences import Reader
 from konkyo.contract.calibration import CALIBRATE, CHECK_CALIBRATION, Calibrating, Labelled, Report
@@ -51,9 +50,9 @@ def _examples(call: Call, request: Labelled, policy: Policy) -> list[calibration
 
 
 def _observe(call: Call, labels: list[Label], policy: Policy) -> list[calibration.Example]:
-    engine, document, today = call.engine, _document(call), clock.now().date()
+    engine, document, today = call.engine, _document(call), call.engine.today()
     index = engine.indexes.open(engine.register("knowledge").version())
-    sources = LiveSources(lambda: index, engine.models, Reader.of(call.caller))
+    sources = LiveSources(lambda: index, engine.models, Reader.of(call.caller), today)
     # A question asked twice is no more evidence than one asked once.
     distinct = list(dict.fromkeys(labels))
     examples = []

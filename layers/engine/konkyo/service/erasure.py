@@ -74,7 +74,8 @@ def erase(call: Call, order: EraseOrder) -> Erased:
 @handles(PURGE)
 def purge(call: Call, order: PurgeOrder) -> Erased:
     purger = _purger(call.engine)
-    plan = purger.plan(lambda name, _: name == order.name)
+    names = purger.names_of(order.name)
+    plan = purger.plan(lambda name, _: name in names)
     if not plan.entries:
         raise NotFound(f"No version of the knowledge has held a file named {order.name}.")
     store = call.engine.store

@@ -1,6 +1,7 @@
 """Looking at knowledge: a load before it is made, past versions, their differences, and a passage in its source."""
 
 from collections.abc import Iterator
+from datetime import date
 from itertools import islice
 from typing import Literal
 
@@ -11,6 +12,7 @@ from konkyo.contract.entries import owner_of
 from konkyo.contract.history import (
     DIFF_KNOWLEDGE,
     KNOWLEDGE_HISTORY,
+    KNOWLEDGE_TIMELINE,
     PREVIEW_KNOWLEDGE,
     SHOW_SOURCE,
     ChangedFile,
@@ -23,6 +25,8 @@ from konkyo.contract.history import (
     Release,
     Source,
     SourceQuery,
+    Timeline,
+    TimelineQuery,
 )
 from konkyo.contract.knowledge import Change, Upload
 from konkyo.ingest.report import Report
@@ -31,34 +35,47 @@ from konkyo.pipeline.engine import Engine
 from konkyo.service.core import Call, handles
 from konkyo.service.knowledge import PAGE_CHARS, page, resolve
 
+PERIODS_SHOWN = 200
+
 
 @handles(PREVIEW_KNOWLEDGE)
 def preview(call: Call, upload: Upload) -> Preview:
     from konkyo.ingest.passages import split
-    from konkyo.knowledge.differences import differences
+    from konkyo.knowledge.differences import changes, differences
+    from konkyo.knowledge.histories import periods
+    from konkyo.knowledge.starts import stated_start
 
     edition = call.engine.register("knowledge").current()
     draft = call.library.draft(edition, upload, call.progress)
     files, room = [], PAGE_CHARS
+    change, after = draft.change().model_copy(update={"problems": draft.reasons}), draft.after
     for done, (name, document) in enumerate(draft.unsaved.items()):
+        if not after[name].entries:
+            continue
         call.progress("Cutting passages", done, len(draft.unsaved))
-        found = differences(_document(call, draft.before.get(name)), document)
+        found = differences(earlier := draft.earlier(name), document)
         shown, more = page(found, room // (len(draft.unsaved) - done))
         room -= sum(len(each.model_dump_json()) for each in shown)
-        count = sum(len(split(entry)) for entry in document.entries)
+        loaded = draft.loaded[name]
+        passages = [split(entry) for entry in loaded]
+        starts = (
+            stated_start(passages[0]) if len(loaded) == 1 and not (loaded[0].valid_from or upload.valid_from) else None
+        )
         findings, _ = page(draft.reports.get(name, Report()).findings, PAGE_CHARS // (10 * len(draft.unsaved)) + 1)
         files.append(
             FilePreview(
                 name=name,
-                entries=len(document.entries),
-                passages=count,
+                entries=len(loaded),
+                passages=sum(map(len, passages)),
                 differences=shown,
                 more=more,
                 findings=findings,
+                timeline=periods(document, after[name])[-PERIODS_SHOWN:],
+                changes_today=any(each.first <= draft.today <= each.last for each in changes(earlier, document)),
+                starts=starts,
             )
         )
-    change = draft.change().model_copy(update={"problems": draft.reasons})
-    return Preview(**dict(change), based_on=edition.version if edition else "", files=files)
+    return Preview(**dict(change), based_on=edition.version if edition else "", today=draft.today, files=files)
 
 
 @handles(KNOWLEDGE_HISTORY)
@@ -79,15 +96,32 @@ def diff(call: Call, query: DiffQuery) -> Diff:
     files = [
         ChangedFile(name=name, status=_status(before.get(name), after.get(name)))
         for name in sorted(before.keys() | after.keys())
-        if before.get(name) != after.get(name) and query.file in (None, name)
+        if _address(before.get(name)) != _address(after.get(name)) and query.file in (None, name)
     ]
     if query.file is None:
         return Diff(old=old, new=new, files=files, differences=[], next=None)
     if query.file not in before and query.file not in after:
         raise NotFound(f"Neither version holds a file named {query.file}.")
-    found = differences(_document(call, before.get(query.file)), _document(call, after.get(query.file)))
+    held = after.get(query.file)
+    earlier = next((before[name] for name in (query.file, *(held.formerly if held else ())) if name in before), None)
+    found = differences(_document(call, earlier, query.as_of), _document(call, held, query.as_of))
     shown, more = page(islice(found, query.start, None))
     return Diff(old=old, new=new, files=files, differences=shown, next=query.start + len(shown) if more else None)
+
+
+@handles(KNOWLEDGE_TIMELINE)
+def timeline(call: Call, query: TimelineQuery) -> Timeline:
+    from konkyo.knowledge.first_loads import with_first_loads
+    from konkyo.knowledge.histories import claims, periods, unpack
+
+    version = resolve(call.engine, query.version)
+    held = with_first_loads(call.shelf, call.engine.register("knowledge"), version).documents.get(query.file)
+    if held is None:
+        raise NotFound(f"This version holds no file named {query.file}.")
+    document = call.shelf.document(held)
+    stated = {claim.first for history in unpack(document).values() for claim in claims(history) if claim.stated}
+    found = periods(document, held)[-PERIODS_SHOWN:]
+    return Timeline(today=call.engine.today(), periods=found, stated=sorted(stated)[-PERIODS_SHOWN:])
 
 
 @handles(SHOW_SOURCE)
@@ -110,7 +144,13 @@ def source(call: Call, query: SourceQuery) -> Source:
             at = ids.index(query.id) if query.id in ids else 0
             above, below = passages[:at], passages[at:]
             if entries[index].place:
-                # A row's surroundings are the rows beside it.
+                # A row's surroundings are the rows beside it, as they stood on its days.
+                row, day = (
+                    entries[index],
+                    entries[index].valid_until or max(call.engine.today(), entries[index].valid_from or date.min),
+                )
+                entries = [entry for entry in entries if entry.in_force(day)]
+                index = entries.index(row)
                 above = [*(p for entry in entries[max(0, index - query.around) : index] for p in split(entry)), *above]
                 below += (p for entry in entries[index + 1 : index + 1 + query.around] for p in split(entry))
             above = above[max(0, len(above) - query.around) :]
@@ -118,12 +158,19 @@ def source(call: Call, query: SourceQuery) -> Source:
     raise NotFound(f"This version of the knowledge has no passage {query.id}.")
 
 
-def _document(call: Call, held: Held | None) -> Document | None:
-    return call.shelf.document(held) if held else None
+def _document(call: Call, held: Held | None, day: date | None) -> Document | None:
+    document = call.shelf.document(held) if held else None
+    return (
+        document.with_only([each for each in document.entries if each.in_force(day)]) if document and day else document
+    )
+
+
+def _address(held: Held | None) -> str | None:
+    return held.address if held else None
 
 
 def _status(before: Held | None, after: Held | None) -> Literal["added", "replaced", "retired"]:
-    return "added" if not before else "replaced" if after else "retired"
+    return "retired" if not (after and after.entries) else "replaced" if before and before.entries else "added"
 
 
 def _editions(engine: Engine, before: int | None = None) -> Iterator[Edition]:
@@ -152,11 +199,13 @@ def _release(call: Call, edition: Edition) -> Release | None:
     }
     if (change.added or change.replaced or change.retired) and not any(names.values()):
         return None
+    objects = {name: each for name, each in change.source.objects.items() if name in after} if change.source else {}
     return Release(
         number=edition.number,
         version=edition.version,
         time=edition.time,
         author=stored.payload.caller,
         entries=sum(held.entries for held in after.values()),
+        source=change.source and change.source.model_copy(update={"objects": objects}),
         **names,
     )

@@ -1,8 +1,10 @@
 """Loading, listing, retiring and exporting knowledge."""
 
 from collections.abc import Iterable
+from itertools import islice
 from typing import TypeVar
 
+from konkyo.audit.register import zone_name
 from konkyo.base.errors import Forbidden, NotFound
 from konkyo.base.model import Model
 from konkyo.contract.knowledge import (
@@ -10,12 +12,14 @@ from konkyo.contract.knowledge import (
     EXPORT_KNOWLEDGE,
     LIST_KNOWLEDGE,
     RETIRE_KNOWLEDGE,
+    ROLL_BACK_KNOWLEDGE,
     Change,
     ExportPage,
     ExportQuery,
     Holdings,
     LoadedFile,
     Retirement,
+    Rollback,
     Upload,
 )
 from konkyo.contract.operation import Nothing
@@ -41,14 +45,20 @@ def retire(call: Call, retirement: Retirement) -> Change:
     seen = call.shelf.manifest(version).documents
     if shared := [name for name in retirement.names if name in seen and not call.shelf.is_whole(version, name)]:
         raise Forbidden(f"Part of {', '.join(shared)} is for others. Only someone who reads all of it can change it.")
-    return call.library.retire(retirement.names, call.caller.name, call.progress)
+    return call.library.retire(retirement, call.caller.name, call.progress)
+
+
+@handles(ROLL_BACK_KNOWLEDGE)
+def roll_back(call: Call, order: Rollback) -> Change:
+    version = None if order.version is None else resolve(call.engine, order.version)
+    return call.library.roll_back(order, version, call.caller.name, call.progress)
 
 
 @handles(LIST_KNOWLEDGE)
 def holdings(call: Call, _: Nothing) -> Holdings:
     edition = call.engine.register("knowledge").current()
     version = edition.version if edition else ""
-    documents = call.shelf.manifest(version).documents
+    manifest = call.shelf.manifest(version)
     origins = call.engine.shelf.origins(edition)
     older = {name for name, origin in origins.files.items() if origin.reader < reader_edition(name)}
     files = [
@@ -59,15 +69,25 @@ def holdings(call: Call, _: Nothing) -> Holdings:
             audiences=held.audiences,
             owners=origins.access.files.get(name, Terms()).applied.get("owners", ()),
         )
-        for name, held in documents.items()
+        for name, held in manifest.current().items()
     ]
-    return Holdings(version=version, demo=origins.demo, files=files)
+    return Holdings(
+        version=version,
+        demo=origins.demo,
+        files=files,
+        retired=[name for name, held in manifest.documents.items() if not held.entries],
+        today=call.engine.today(),
+        time_zone=zone_name(call.engine.store.catalog),
+    )
 
 
 @handles(EXPORT_KNOWLEDGE)
 def export(call: Call, query: ExportQuery) -> ExportPage:
     version = resolve(call.engine, query.version)
-    entries, more = page(call.shelf.entries(version, query.start))
+    if query.as_of:
+        entries, more = page(islice(call.shelf.in_force(version, query.as_of), query.start, None))
+    else:
+        entries, more = page(call.shelf.entries(version, query.start))
     return ExportPage(version=version, entries=entries, next=query.start + len(entries) if more else None)
 
 

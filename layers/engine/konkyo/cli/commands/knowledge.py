@@ -2,34 +2,44 @@
 
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from konkyo.base.errors import BadInput
 from konkyo.cli.output import inert_json, progress_bar, say, say_json, say_table, warn
 from konkyo.cli.target import AsJson, Target, targeted
 
 if TYPE_CHECKING:
     from konkyo.contract.history import Difference
     from konkyo.contract.knowledge import Change, Upload
-    from konkyo.contract.operation import Backend
+    from konkyo.contract.operation import Backend, Operation
 
-app = typer.Typer(name="knowledge", help="Load, list, retire, compare and export documents.", no_args_is_help=True)
+app = typer.Typer(
+    name="knowledge", help="Load, sync, retire, roll back, compare and export documents.", no_args_is_help=True
+)
 
 GroupsOption = partial(typer.Option, metavar="GROUP")
 
+Correction = Annotated[bool, typer.Option("--correction", help="For past days too, and not only from today.")]
+Names = Annotated[list[str], typer.Argument(metavar="NAME...")]
 
-def upload_of(paths: list[Path], **options: object) -> "Upload":
+
+def upload_of(paths: list[Path], replaces: str | None = None, **options: object) -> "Upload":
     from konkyo.contract.knowledge import Upload
     from konkyo.ingest.uploads import collect
 
     upload, skipped = collect(paths)
     for path in skipped:
         warn(f"Not loaded, as this kind of file is not read: {path}")
+    if replaces:
+        if len(upload.files) > 1 or upload.folders:
+            raise BadInput("--replace takes one file, which becomes the revision of the one that it names.")
+        options["files"] = [dict(upload.files[0]) | {"replaces": replaces}]
     return Upload.checked(dict(upload) | options)
 
 
-def load(konkyo: "Backend", paths: list[Path], **options: object) -> "Change":
+def load(konkyo: "Backend", paths: list[Path], **options: Any) -> "Change":
     """`options` are fields of Upload."""
     from konkyo.contract.knowledge import ADD_KNOWLEDGE
 
@@ -49,20 +59,22 @@ def add(
     show: Annotated[int, typer.Option(min=0, help="With --validate-only: how many passages of each file.")] = 10,
     valid_from: Annotated[str, typer.Option(metavar="DAY", help="The first day of entries that state none.")] = "",
     valid_until: Annotated[str, typer.Option(metavar="DAY", help="The last day of entries that state none.")] = "",
+    correction: Correction = False,
+    replace: Annotated[str | None, typer.Option(metavar="NAME", help="The loaded file that this one revises.")] = None,
     audience: Annotated[list[str] | None, GroupsOption(help="Who may read entries that state none.")] = None,
     applies_to: Annotated[list[str] | None, GroupsOption(help="For whom they are the answer.")] = None,
     owner: Annotated[list[str] | None, GroupsOption(help="Whose editors review the questions near them.")] = None,
     skip_bad: Annotated[bool, typer.Option("--skip-bad", help="Go on without the files that cannot be read.")] = False,
     as_json: AsJson = False,
 ) -> None:
-    """Load files. A file that is already loaded is replaced by its new revision."""
+    """Load files. A file that is already loaded gets a new revision, which counts from today or its first day."""
     from konkyo.base.dates import parse_date
     from konkyo.base.text import counted
     from konkyo.contract.history import PREVIEW_KNOWLEDGE
 
     days = {"valid_from": valid_from, "valid_until": valid_until}
-    options: dict[str, object] = {field: parse_date(day) for field, day in days.items() if day}
-    options["skip_bad"] = skip_bad
+    options: dict[str, Any] = {field: parse_date(day) for field, day in days.items() if day}
+    options |= {"skip_bad": skip_bad, "correction": correction, "replaces": replace}
     groups = {"audience": audience, "applies_to": applies_to, "owners": owner}
     options |= {field: ",".join(names).split(",") for field, names in groups.items() if names}
     with target.for_loading(validate_only) as konkyo:
@@ -76,6 +88,10 @@ def add(
         return say_json(preview)
     for file in preview.files:
         say(f"{file.name}: {counted(file.entries, 'entry', 'entries')}, {counted(file.passages, 'passage')}")
+        if len(file.timeline) > 2 or not file.changes_today:
+            say(f"  In force: {'; '.join(map(str, file.timeline))}")
+        if file.starts:
+            say(f"  It says that it starts on {file.starts}. Load it with --valid-from {file.starts} if so.")
         _say_differences(file.differences[:show])
         if len(file.differences) > show:
             say("  ... (--show gives more)")
@@ -101,14 +117,65 @@ def _say_differences(differences: "list[Difference]") -> None:
 @app.command()
 @targeted
 def retire(
-    target: Target, names: Annotated[list[str], typer.Argument(metavar="NAME...", help="File names or entry ids.")]
+    target: Target,
+    names: Names,
+    correction: Correction = False,
+    starting: Annotated[str | None, typer.Option(metavar="DAY", help="Only call off the revision of this day.")] = None,
 ) -> None:
-    """Stop answering from files or entries. Earlier versions keep them."""
+    """Stop answering from files, or entries by their ids, from today. Earlier days keep them."""
     from konkyo.contract.knowledge import RETIRE_KNOWLEDGE
 
+    _change(target, RETIRE_KNOWLEDGE, names=names, correction=correction, starting=starting)
+
+
+@app.command()
+@targeted
+def restore(target: Target, names: Names, correction: Correction = False) -> None:
+    """Undo the retirement of files, as a new version."""
+    from konkyo.contract.knowledge import ROLL_BACK_KNOWLEDGE
+
+    _change(target, ROLL_BACK_KNOWLEDGE, names=names, correction=correction)
+
+
+@app.command()
+@targeted
+def rollback(
+    target: Target,
+    version: Annotated[str, typer.Argument(help="A version, or its number in the history.")],
+    file: Annotated[list[str] | None, typer.Option(help="Only this file. Repeat it for more.")] = None,
+    correction: Correction = False,
+) -> None:
+    """Bring back what an earlier version held, as a new version."""
+    from konkyo.contract.knowledge import ROLL_BACK_KNOWLEDGE
+
+    _change(target, ROLL_BACK_KNOWLEDGE, version=version, names=file or [], correction=correction)
+
+
+def _change(target: Target, operation: "Operation[Any, Change]", **fields: object) -> None:
     with target.connect(amend=True) as konkyo, progress_bar() as progress:
-        change = konkyo.call(RETIRE_KNOWLEDGE, RETIRE_KNOWLEDGE.parse({"names": names}), progress=progress)
+        change = konkyo.call(operation, operation.parse(fields), progress=progress)
     say(change.summary())
+
+
+@app.command()
+@targeted
+def timeline(target: Target, name: str, as_json: AsJson = False) -> None:
+    """Show the days through which each text of a file counts."""
+    from konkyo.contract.history import KNOWLEDGE_TIMELINE
+
+    with target.connect() as konkyo:
+        found = konkyo.call(KNOWLEDGE_TIMELINE, KNOWLEDGE_TIMELINE.parse({"file": name}))
+    if as_json:
+        return say_json(found)
+    rows = []
+    for each in found.periods:
+        marks = {
+            "today": each.holds(found.today),
+            "before the first load": each.assumed,
+            "unconfirmed": each.unconfirmed,
+        }
+        rows.append((str(each), each.entries, ", ".join(filter(marks.get, marks))))
+    return say_table(("DAYS", "ENTRIES", ""), rows)
 
 
 @app.command("list")
@@ -127,6 +194,8 @@ def list_files(target: Target, as_json: AsJson = False) -> None:
     say_table(("FILE", "ENTRIES", "AUDIENCE"), rows)
     if older := [file.name for file in holdings.files if file.older_reader]:
         say(f"An older reader read {', '.join(older)}. Load them again to have them read better.")
+    if holdings.retired:
+        say(f"Retired, and kept for earlier days: {', '.join(holdings.retired)}")
     return say(f"Version {holdings.version or 'none'}{' (demo)' if holdings.demo else ''}")
 
 
@@ -135,17 +204,19 @@ def list_files(target: Target, as_json: AsJson = False) -> None:
 def export(
     target: Target,
     version: Annotated[str | None, typer.Option(help="An earlier version, or its number in the history.")] = None,
+    as_of: Annotated[str | None, typer.Option(metavar="DAY", help="Only what is in force on this day.")] = None,
 ) -> None:
-    """Print every entry as JSON, which `knowledge add` reads back."""
+    """Print the entries as JSON, which `knowledge add` reads back."""
     from pydantic_core import to_json
 
     from konkyo.contract.knowledge import EXPORT_KNOWLEDGE, ExportQuery
 
     with target.connect() as konkyo:
-        page = konkyo.call(EXPORT_KNOWLEDGE, EXPORT_KNOWLEDGE.parse({"version": version}))
+        query = EXPORT_KNOWLEDGE.parse({"version": version, "as_of": as_of})
+        page = konkyo.call(EXPORT_KNOWLEDGE, query)
         entries = list(page.entries)
         while page.next is not None:
-            page = konkyo.call(EXPORT_KNOWLEDGE, ExportQuery(version=page.version, start=page.next))
+            page = konkyo.call(EXPORT_KNOWLEDGE, ExportQuery(version=page.version, as_of=query.as_of, start=page.next))
             entries += page.entries
     print(inert_json(to_json(entries, indent=2).decode()))
 
