@@ -39,6 +39,13 @@ def _opening(entry: Entry) -> tuple[str, str]:
     return entry.title, entry.content.partition("\n")[0]
 
 
+def _subject(entry: Entry) -> set[str]:
+    """The terms of its opening, without figures or the column's header, which other rows have too."""
+    title, line = _opening(entry)
+    header = entry.cells[0][0] if entry.cells else ""
+    return {term for term in terms(f"{title} {line.removeprefix(header)}") if not term[0].isdecimal()}
+
+
 def _by(key: Callable[[Entry], Hashable]) -> Callable[[Rows, Rows], list[tuple[str, str]]]:
     def match(earlier: Rows, later: Rows) -> list[tuple[str, str]]:
         was, now = (_unique((key(entry), id) for id, entry in rows.items()) for rows in (earlier, later))
@@ -48,8 +55,8 @@ def _by(key: Callable[[Entry], Hashable]) -> Callable[[Rows, Rows], list[tuple[s
 
 
 def _by_rare_terms(earlier: Rows, later: Rows) -> list[tuple[str, str]]:
-    """Rows that share most of their terms, one of which is in no other changed row."""
-    was, now = ({id: set(terms(_without_figures(row))) for id, row in rows.items()} for rows in (earlier, later))
+    """Rows whose openings share most of their terms, one of which is in no other changed row."""
+    was, now = ({id: _subject(row) for id, row in rows.items()} for rows in (earlier, later))
     owners = _unique((term, id) for id, held in was.items() for term in held)
     rare = _unique((term, id) for id, held in now.items() for term in held).keys() & owners.keys()
     found = []
