@@ -5,9 +5,11 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from konkyo.base.errors import Unavailable
+from konkyo.models.convert import with_tuning_merged
 from konkyo.models.folder import appearing
 from konkyo.models.local import LocalModels
 from konkyo.models.prepare import prepare
@@ -78,11 +80,18 @@ def test_the_pure_stages_import_no_heavy_library():
     assert not subprocess.run([sys.executable, "-c", code], capture_output=True, check=True).stdout.strip()
 
 
-@pytest.mark.parametrize("language", RECORDED)
-def test_a_tunings_name_pins_its_weights(language):
-    name = ModelSettings().checkpoint(language, "assessor").tuning
-    assert [path.stem for path in TUNINGS.glob(f"{language}-*")] == [name]
-    assert hashlib.sha256((TUNINGS / f"{name}.safetensors").read_bytes()).hexdigest().startswith(name.partition("-")[2])
+def test_a_tunings_name_pins_its_weights():
+    named = {checkpoint.tuning for checkpoint in ModelSettings().checkpoints().values() if checkpoint.tuning}
+    assert {path.stem for path in TUNINGS.iterdir()} == named
+    for path in TUNINGS.iterdir():
+        assert hashlib.sha256(path.read_bytes()).hexdigest().startswith(path.stem.rpartition("-")[2])
+
+
+def test_a_merged_tuning_gives_what_it_would_beside_its_matrix():
+    value, matrix, down, up = map(np.random.default_rng(0).standard_normal, [(4,), (3, 4), (4, 2), (2, 3)])
+    merged = with_tuning_merged({"dense.weight": matrix, "dense.down": down, "dense.up": up})
+    assert list(merged) == ["dense.weight"]
+    assert merged["dense.weight"] @ value == pytest.approx(matrix @ value + value @ down @ up, abs=1e-5)
 
 
 def test_entailment_is_judged_without_the_tuning(models):

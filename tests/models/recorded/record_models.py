@@ -6,8 +6,8 @@ from pathlib import Path
 import torch
 import transformers
 
-from fitting.tuning import Assessor
-from konkyo.models.settings import ModelSettings
+from fitting.tuning import Scorer
+from konkyo.models.settings import TUNINGS, ModelSettings
 
 PAIRS = {
     "en": [
@@ -23,34 +23,42 @@ PAIRS = {
 }
 
 
-def run(kind, repo, inputs):
-    tokenizer, model = transformers.AutoTokenizer.from_pretrained(repo), kind.from_pretrained(repo, dtype=torch.float32)
-    with torch.no_grad():
-        return [model(**tokenizer(*texts, return_tensors="pt"))[0][0] for texts in inputs]
+def cosines(embedder, pairs):
+    tokenizer = transformers.AutoTokenizer.from_pretrained(embedder.repo)
+    model = transformers.AutoModel.from_pretrained(embedder.repo, dtype=torch.float32)
 
+    def vector(text):
+        return model(**tokenizer(text, return_tensors="pt"))[0][0].mean(0)
 
-def record(language, embedder, reranker, prefixes):
-    pairs, classifier = PAIRS[language], transformers.AutoModelForSequenceClassification
-    texts = [(prefix + text,) for pair in pairs for prefix, text in zip(prefixes, pair, strict=True)]
-    vectors = [tokens.mean(0) for tokens in run(transformers.AutoModel, embedder, texts)]
-    assessor = Assessor(ModelSettings().checkpoint(language, "assessor"), torch.float32)
-    untuned = [assessor.logits([assessor.tokens(*pair)]) for pair in pairs]
-    assessor.resume()
-    assessed = [assessor.logits([assessor.tokens(*pair)]) for pair in pairs]
-    cosines = [torch.cosine_similarity(*vectors[at : at + 2], dim=0) for at in range(0, len(vectors), 2)]
-    scores = zip(cosines, run(classifier, reranker, pairs), assessed, untuned, strict=True)
-    names = ("question", "text", "cosine", "rerank", "assess", "untuned")
     return [
-        dict(zip(names, (*pair, *(round(x.item(), 4) for x in own)), strict=True))
-        for pair, own in zip(pairs, scores, strict=True)
+        torch.cosine_similarity(vector(embedder.query_prefix + question), vector(embedder.passage_prefix + text), dim=0)
+        for question, text in pairs
+    ]
+
+
+def logits(models, role, pairs, *, tuned=True):
+    checkpoint = getattr(models, role)
+    scorer = Scorer(checkpoint, role, torch.float32)
+    if tuned and checkpoint.tuning:
+        scorer.resume(TUNINGS / f"{checkpoint.tuning}.safetensors")
+    return [scorer.logits([scorer.tokens(*pair)]) for pair in pairs]
+
+
+@torch.no_grad()
+def record(language):
+    pairs, models = PAIRS[language], getattr(ModelSettings(), language)
+    scores = {
+        "cosine": cosines(models.embedder, pairs),
+        "rerank": logits(models, "reranker", pairs),
+        "assess": logits(models, "assessor", pairs),
+        "untuned": logits(models, "assessor", pairs, tuned=False),
+    }
+    return [
+        {"question": question, "text": text} | {name: round(each[at].item(), 4) for name, each in scores.items()}
+        for at, (question, text) in enumerate(pairs)
     ]
 
 
 if __name__ == "__main__":
-    english = record("en", "intfloat/e5-small-v2", "cross-encoder/ms-marco-MiniLM-L6-v2", ("query: ", "passage: "))
-    multilingual = (
-        "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
-        "cross-encoder/mmarco-mMiniLMv2-L12-H384-v1",
-    )
-    recorded = json.dumps({"en": english, "ja": record("ja", *multilingual, ("", ""))}, ensure_ascii=False, indent=1)
+    recorded = json.dumps({language: record(language) for language in PAIRS}, ensure_ascii=False, indent=1)
     Path(__file__).with_name("models.json").write_text(recorded + "\n", encoding="utf-8")

@@ -7,9 +7,11 @@ stays outside it, in a file that is mapped and not loaded: it is most of a multi
 import json
 import re
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import onnx
+from numpy.typing import NDArray
 from safetensors.numpy import load_file
 from tokenizers import Tokenizer
 
@@ -27,7 +29,8 @@ def convert(source: Path, target: Path, tuning: Path | None) -> None:
         re.sub(r"^(bert|roberta|deberta)\.", "", k): v for k, v in load_file(source / "model.safetensors").items()
     } | (load_file(tuning) if tuning else {})
     if config["model_type"] in ("bert", "roberta", "xlm-roberta") and config["hidden_act"] == "gelu":
-        graph = Bert(config, weights).build()
+        is_reranker = config["architectures"][0].endswith("ForSequenceClassification")
+        graph = Bert(config, with_tuning_merged(weights) if is_reranker else weights).build()
     elif config["model_type"] == "deberta-v2" and config.get("label2id") == _ENTAILMENT:
         graph = Deberta(config, weights).build()
     else:
@@ -42,6 +45,15 @@ def convert(source: Path, target: Path, tuning: Path | None) -> None:
     tokenizer.no_padding()
     tokenizer.no_truncation()
     tokenizer.save(str(target / "tokenizer.json"), pretty=False)
+
+
+def with_tuning_merged(weights: dict[str, NDArray[Any]]) -> dict[str, NDArray[Any]]:
+    """A reranker reads many passages for each question, so its tuning must cost no time."""
+    merged = dict(weights)
+    for name in (name.removesuffix(".down") for name in weights if name.endswith(".down")):
+        down, up = (merged.pop(f"{name}.{half}").astype(np.float32) for half in ("down", "up"))
+        merged[f"{name}.weight"] = weights[f"{name}.weight"] + (down @ up).T
+    return merged
 
 
 def _without_other_scripts(tokenizer: Tokenizer) -> tuple[Tokenizer, list[int]]:

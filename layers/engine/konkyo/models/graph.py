@@ -53,7 +53,7 @@ class Graph:
         )
 
     def with_tuning(self, product: str, value: str, name: str) -> str:
-        """A tuning stays beside its matrix. Added into it, it would be rounded, and could not be switched off."""
+        """An assessor's tuning stays beside its matrix, where it is not rounded and can be switched off."""
         if f"{name}.down" not in self.weights:
             return product
         self._is_tuned = True
