@@ -1,6 +1,7 @@
 """Who may read what. An audience is a list of groups, and an empty one is everyone."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import Annotated, Self
 
 from pydantic import AfterValidator, Field
@@ -37,6 +38,11 @@ def groups_of(written: Iterable[str]) -> Audience:
 Groups = Annotated[tuple[str, ...], AfterValidator(groups_of), Field(description="Names of groups, or `everyone`.")]
 
 
+@lru_cache(256)
+def _spelt(groups: tuple[str, ...]) -> frozenset[str]:
+    return frozenset(map(group_name, groups))
+
+
 class Reader(Model):
     """As it stands, someone in no group."""
 
@@ -51,7 +57,7 @@ class Reader(Model):
         return not audience or self.may_read_each([audience])[0]
 
     def may_read_each(self, audiences: Iterable[Audience]) -> list[bool]:
-        groups = set(map(group_name, self.groups))
+        groups = _spelt(self.groups)
         return [self.everything or not audience or not groups.isdisjoint(audience) for audience in audiences]
 
     def may_read_all(self, audiences: Iterable[Audience]) -> bool:
@@ -61,7 +67,7 @@ class Reader(Model):
         """Someone who reads nothing that either of the two may not."""
         if self.everything or other.everything:
             return other if self.everything else self
-        return Reader(groups=tuple(sorted(set(map(group_name, self.groups)) & set(map(group_name, other.groups)))))
+        return Reader(groups=tuple(sorted(_spelt(self.groups) & _spelt(other.groups))))
 
 
 ANYONE = Reader()
