@@ -5,8 +5,10 @@ import { download, h, put } from "../lib/dom.js";
 import { moment, number } from "../lib/format.js";
 import { t } from "../lib/i18n.js";
 import { button } from "../parts/controls.js";
+import { disclosing } from "../parts/disclosure.js";
 import { exporting } from "../parts/export.js";
 import { action, caution, later, newOutlet, nothing, notice, success } from "../parts/feedback.js";
+import { holding } from "../parts/holds.js";
 import { card, code, facts, page } from "../parts/layout.js";
 import { broken } from "../parts/problems.js";
 
@@ -58,7 +60,7 @@ function scheduled({ ok, last_run, problems, stale, unsealed_seconds, full_pass 
   ];
 }
 
-export function audit({ signal }) {
+export function audit({ signal, redraw }) {
   const read = (name) => call(`audit/${name}`, {}, { signal });
   const status = () => later(read("status").then(scheduled));
   const [outlet, watched] = [newOutlet(), h("div", {}, status())];
@@ -73,6 +75,8 @@ export function audit({ signal }) {
     card({ title: t("watch.title") }, watched),
     card({ title: t("audit.chain"), lead: t("audit.chainLead") }, h("p", {}, verify), outlet),
     exporting(signal),
+    disclosing(signal),
+    holding({ signal, redraw }),
     card({ title: t("seal.title"), lead: t("seal.lead") }, later(lastSeal(read))),
   );
 }

@@ -1,6 +1,5 @@
 """Which records a legal hold keeps, and the purges that wait for its release."""
 
-from collections.abc import Iterator
 from contextlib import suppress
 from datetime import datetime
 
@@ -13,7 +12,7 @@ from konkyo.base import clock
 from konkyo.base.errors import KonkyoError
 from konkyo.contract.holds import HeldPurge, Hold, Safeguard
 from konkyo.contract.traces import ON_BEHALF_OF
-from konkyo.storage.protocols import Catalog, Item, Store, Stored
+from konkyo.storage.protocols import AuditLog, Catalog, Item, Store, Stored
 
 HOLDS = "holds"
 PURGES = "held-purges"
@@ -50,23 +49,25 @@ class Holds:
         """A mark or a correction is held with its trace."""
         if not (self.in_force and stored and stored.payload and stored.payload.body):
             return None
-        return next((hold for each in self._with_trace(stored) for hold in self.in_force if _covers(hold, each)), None)
+        both = filter(None, (stored, trace_of(self._log, stored)))
+        return next((hold for each in both for hold in self.in_force if _covers(hold, each)), None)
 
-    def _with_trace(self, stored: Stored) -> Iterator[Stored]:
-        yield stored
-        with suppress(KonkyoError, LookupError):
-            if trace := self._log.find(from_json(open_parts(stored)[stored.record.type])["trace_id"]):
-                yield trace
+
+def trace_of(log: AuditLog, stored: Stored) -> Stored | None:
+    """The trace that a mark or a correction is about."""
+    with suppress(KonkyoError, LookupError):
+        return log.find(from_json(open_parts(stored)[stored.record.type])["trace_id"])
+    return None
+
+
+def asked_for(stored: Stored) -> str | None:
+    """The id that a delegate gave."""
+    with suppress(KonkyoError, KeyError):
+        return str(from_json(open_parts(stored)[ON_BEHALF_OF])["id"])
+    return None
 
 
 def _covers(hold: Hold, stored: Stored) -> bool:
-    moment = datetime.fromisoformat(stored.record.time)
+    moment, caller = datetime.fromisoformat(stored.record.time), stored.payload.caller if stored.payload else ""
     in_period = (hold.start is None or hold.start <= moment) and (hold.end is None or moment < hold.end)
-    return in_period and (hold.caller is None or hold.caller in _people(stored))
-
-
-def _people(stored: Stored) -> Iterator[str]:
-    if stored.payload:
-        yield stored.payload.caller
-    with suppress(KonkyoError, KeyError):
-        yield from_json(open_parts(stored)[ON_BEHALF_OF])["id"]
+    return in_period and hold.caller in (None, caller, asked_for(stored))

@@ -58,12 +58,12 @@ class Coverage(NamedTuple):
 def check_receipt(data: bytes, key: PublicKey) -> Receipt:
     try:
         # 1. The file is a receipt and nothing more, with no name given twice.
-        displayed = _exact(data)
+        displayed = exact(data)
         receipt = Receipt.model_validate_json(data, strict=True)
         # 2. The key vouches for the record, and the record for the opened part.
-        parts = _check_proven(receipt, key)
+        parts = check_proven(receipt, key)
         # 3. What the file displays is that part.
-        if receipt.trace_id != receipt.record.id or displayed["exchange"] != _exact(parts["exchange"]):
+        if receipt.trace_id != receipt.record.id or displayed["exchange"] != exact(parts["exchange"]):
             raise Unproven("what the receipt displays is not what was recorded")
     except NewerFormat as error:
         raise Unproven(f"the receipt {error.reason}") from None
@@ -77,7 +77,7 @@ def check_export(lines: Iterable[bytes], key: PublicKey, each: Callable[[Exporte
     check, parse = _ExportCheck(key, each), TypeAdapter[Line](Line).validate_json
     for number, text in enumerate(lines, 1):
         try:
-            _exact(text)
+            exact(text)
             check.take(parse(text, strict=True))
         except MALFORMED:
             raise Unproven(f"line {number} is malformed") from None
@@ -133,9 +133,9 @@ class _ExportCheck:
                 self._tree.add(bytes.fromhex(line.leaf))
                 self._lost += 1
             case ErasureLine() if line.proven.record.type == ERASURE:
-                self._erasable.update(Erasure.model_validate_json(_check_proven(line.proven, self._key)[ERASURE]).ids)
+                self._erasable.update(Erasure.model_validate_json(check_proven(line.proven, self._key)[ERASURE]).ids)
             case LateLine() if line.proven.record.type == CORRECTION:
-                self._show(line.proven.record, _check_proven(line.proven, self._key))
+                self._show(line.proven.record, check_proven(line.proven, self._key))
             case LastLine() if self._key.open(line.checkpoint) == (self._tree.size, self._tree.root()):
                 self._ended = True
             case _:
@@ -171,7 +171,7 @@ class _ExportCheck:
         self._each(Exported(link, {name: parts[name] for name in OPENED[link.type]}))
 
 
-def _check_proven(proven: Proven, key: PublicKey) -> dict[str, str]:
+def check_proven(proven: Proven, key: PublicKey) -> dict[str, str]:
     size, root = key.open(proven.checkpoint)
     leaf = record_leaf(proven.record.as_record())
     if not merkle.is_included(leaf, proven.proof.index, size, _hashes(proven.proof.hashes), root):
@@ -190,7 +190,7 @@ def _hashes(texts: Iterable[str]) -> list[bytes]:
     return [bytes.fromhex(text) for text in texts]
 
 
-def _exact(text: str | bytes) -> Any:
+def exact(text: str | bytes) -> Any:
     """JSON in which no digit is rounded away, and true is not 1."""
 
     def number(digits: str) -> tuple[Decimal]:

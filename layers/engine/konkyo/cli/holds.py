@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from konkyo.base.text import counted
-from konkyo.cli.output import progress_bar, say, say_json, say_table
+from konkyo.cli.output import progress_bar, say, say_json, say_table, warn
 from konkyo.cli.target import AsJson, Target, targeted
 
 app = typer.Typer(name="hold", help="Keep records from being erased, purged or expired.", no_args_is_help=True)
@@ -23,11 +23,14 @@ def add(
     """Place a legal hold. With no option it holds everything."""
     from konkyo.base.dates import parse_date
     from konkyo.contract.holds import ADD_HOLD
+    from konkyo.contract.traces import LIST_TRACES, TraceQuery
 
     days = {field: parse_date(day) for field, day in (("first_day", first), ("last_day", last)) if day}
     wanted = ADD_HOLD.parse({"name": name, "caller": caller, **days})
     with target.connect() as konkyo:
         konkyo.call(ADD_HOLD, wanted)
+        if caller and not konkyo.call(LIST_TRACES, TraceQuery(caller=caller[:64], limit=1)).traces:
+            warn(f"No caller named {caller} has a trace. Unless it is an id that a delegate gives, check the spelling.")
     say(f"Placed the hold {name} on the records of {caller or 'everyone'}.")
 
 

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from konkyo.audit import offline
+from konkyo.audit import disclosure, offline
 from konkyo.audit.checkpoints import NOTE, PublicKey
 from konkyo.audit.checks import Unproven
 from konkyo.audit.sheet import ENCODING, Sheet
@@ -14,6 +14,7 @@ from konkyo.base.errors import BadInput
 from konkyo.base.text import counted
 from konkyo.cli.output import inert_json
 from konkyo.contract.audit import SWEEP, Cursor, Part, Problem
+from konkyo.contract.disclosure import EXPORT_PERSON, PersonQuery
 from konkyo.contract.operation import Backend, Nothing
 from konkyo.contract.proofs import CHECKPOINT, EXPORT, PUBLIC_KEY, LogQuery, Since
 
@@ -66,10 +67,27 @@ def export_lines(konkyo: Backend, query: LogQuery) -> Iterator[bytes]:
         query = query.model_copy(update={"leaf": page.next})
 
 
-def is_export(path: Path) -> bool:
+def person_lines(konkyo: Backend, query: PersonQuery) -> Iterator[bytes]:
+    while True:
+        page = konkyo.call(EXPORT_PERSON, query)
+        yield f"{inert_json(page.model_dump_json())}\n".encode()
+        if page.next is None:
+            return
+        query = query.model_copy(update={"before": page.next})
+
+
+def export_check(path: Path) -> Callable[[Iterable[bytes], PublicKey, Path | None], str] | None:
+    """The one for its kind, if the file is an export."""
     with path.open("rb") as file, suppress(ValueError, LookupError, TypeError, RecursionError):
-        return bool(json.loads(file.readline(MAX_RECEIPT_BYTES))["kind"] == "export")
-    return False
+        return {"export": check_export, "person": check_person}[json.loads(file.readline(MAX_RECEIPT_BYTES))["kind"]]
+    return None
+
+
+def check_person(lines: Iterable[bytes], key: PublicKey, csv: Path | None) -> str:
+    with _sheet(csv) as add:
+        person, count = disclosure.check(lines, key, add)
+    whose = f"{person.on_behalf_of} through {person.caller}" if person.on_behalf_of else person.caller
+    return f"OK: {counted(count, 'record')} of {whose}, as the log listed them."
 
 
 def check_export(lines: Iterable[bytes], key: PublicKey, csv: Path | None) -> str:

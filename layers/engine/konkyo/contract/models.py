@@ -13,6 +13,7 @@ from konkyo.contract.rules import MAX_RULE_BYTES
 from konkyo.contract.typed_questions import Inquiry, TypedAnswer
 
 CallType = Literal["decision", "chat", "drafting"]
+CALL_PART = "call"
 CALL_TYPES: tuple[CallType, ...] = ("decision", "chat", "drafting")
 
 MAX_INQUIRY_BYTES = 128 * 1024

@@ -25,7 +25,6 @@ if TYPE_CHECKING:
 
 SECONDS = 20
 """A gateway waits 29."""
-PART = "call"
 UNDATED = "1970-01-01"
 """TypeSafe's format requires a release date, and the config gives none."""
 _ERRORS: dict[FaultKind, type[KonkyoError]] = {"too_large": TooLarge, "unsuitable": BadInput, "unconfigured": Conflict}
@@ -111,7 +110,7 @@ def get_call(call: Call, wanted: contract.CallId) -> contract.RecordedCall:
         parts = open_parts(stored)
         if call.sees_only in (None, caller := from_json(parts["caller"])):
             told = {"record_id": record.id, "type": record.type, "time": record.time, "caller": caller}
-            return contract.RecordedCall.model_validate(from_json(parts[PART]) | told)
+            return contract.RecordedCall.model_validate(from_json(parts[contract.CALL_PART]) | told)
     raise NotFound(f"There is no model call {wanted.record_id}.")
 
 
@@ -136,7 +135,7 @@ def _llm(call: Call, kind: contract.CallType, request: Model) -> "Llm":
 
 def _record(call: Call, kind: contract.CallType, request: Model, outcome: Model, record_id: str = "") -> str:
     made = contract.ModelCall(request=request.model_dump(mode="json"), outcome=outcome.model_dump(mode="json"))
-    event = Event(kind, call.caller.name, {PART: to_json(made)}, id=record_id or clock.new_id())
+    event = Event(kind, call.caller.name, {contract.CALL_PART: to_json(made)}, id=record_id or clock.new_id())
     call.engine.chain.append(event)
     return event.id
 

@@ -105,12 +105,18 @@ def export(
         datetime | None, typer.Option("--from", formats=DAYS, metavar="DAY", help="In local time.")
     ] = None,
     last: Annotated[datetime | None, typer.Option("--to", formats=DAYS, metavar="DAY", help="Included.")] = None,
+    caller: Annotated[str | None, typer.Option(metavar="NAME", help="All of one person's, and nobody else's.")] = None,
+    on_behalf_of: Annotated[str | None, typer.Option(metavar="ID", help="The person, if --caller is a bot.")] = None,
     csv: Csv = None,
 ) -> None:
-    """Print the proof of every trace in a period, as JSON Lines."""
+    """Print the proof of every trace in a period, or of one person's records, as JSON Lines."""
     from konkyo.cli import proofs
+    from konkyo.contract.disclosure import EXPORT_PERSON
     from konkyo.contract.proofs import EXPORT
 
+    of_one = caller is not None or on_behalf_of is not None
+    if of_one and (first or last):
+        raise BadInput("One person's export covers every day. Leave --from and --to out.")
     try:
         start = first.astimezone() if first else datetime.fromtimestamp(0, UTC)
         end = (last + timedelta(days=1)).astimezone() if last else datetime.now(UTC) + timedelta(minutes=5)
@@ -118,7 +124,11 @@ def export(
         raise BadInput("That day is out of range. Leave --from or --to out for an open end.") from None
     query = EXPORT.parse({"start": start, "end": end})
     with target.connect() as konkyo:
-        lines = proofs.export_lines(konkyo, query)
+        if of_one:
+            person = EXPORT_PERSON.parse({"caller": caller, "on_behalf_of": on_behalf_of})
+            lines, check_lines = proofs.person_lines(konkyo, person), proofs.check_person
+        else:
+            lines, check_lines = proofs.export_lines(konkyo, query), proofs.check_export
 
         def printed() -> Iterator[bytes]:
             for line in lines:
@@ -126,7 +136,7 @@ def export(
                 yield line
 
         try:
-            warn(proofs.check_export(printed(), proofs.key_of(konkyo), csv))
+            warn(check_lines(printed(), proofs.key_of(konkyo), csv))
         finally:
             # An export that fails its check is evidence too, so it is printed whole.
             sys.stdout.buffer.writelines(lines)
@@ -144,9 +154,9 @@ def check(
     from konkyo.cli import proofs
 
     trusted = PublicKey.parse(proofs.read_text(public_key))
-    if proofs.is_export(file):
+    if check_lines := proofs.export_check(file):
         with file.open("rb") as lines:
-            return say(proofs.check_export(lines, trusted, csv))
+            return say(check_lines(lines, trusted, csv))
     if csv:
         raise BadInput(f"--csv needs an export, and {file} is not one.")
     record = check_receipt(proofs.read_text(file).encode(), trusted).record
