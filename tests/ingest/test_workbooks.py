@@ -129,8 +129,10 @@ def test_a_formula_gives_its_result_and_one_without_a_result_is_refused():
 
 
 def test_problems_on_every_sheet_are_listed_with_their_places():
-    data = xlsx({"A": [["id", "content"], ["1", "one"], ["2", ""]], "B": [["id", "content"], ["1", "uno"]]})
-    with pytest.raises(BadInput, match=r"(?s)sheet A, row 3: .* empty.*sheet B, row 2: duplicate id"):
+    data = xlsx(
+        {"A": [["id", "content"], ["1", "one"], ["2", ""]], "B": [["id", "content"], ["3", "uno"], ["3", "dos"]]}
+    )
+    with pytest.raises(BadInput, match=r"(?s)sheet A, row 3: .* empty.*sheet B, row 3: duplicate id"):
         read_file("a.xlsx", data)
 
 

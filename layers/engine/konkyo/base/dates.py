@@ -48,12 +48,12 @@ def parse_date(text: str) -> date:
 
 def settled(texts: Iterable[str]) -> dict[str, str]:
     """The meaning of dates such as 01/04/2025, if another among them, such as 13/04/2025, shows which way they run."""
-    dates = [found for text in set(texts) if (found := _YEAR_LAST.fullmatch(text))]
+    dates = [found for text in set(texts) if (found := re.fullmatch(_YEAR_LAST.pattern + r"( \d\d?:.*|)", text))]
     days_at = {place for found in dates for place in (1, 2) if int(found[place]) > 12}
     if len(days_at) != 1:
         return {}
     day = days_at.pop()
-    return {found[0]: f"{found[3]}-{found[3 - day]}-{found[day]}" for found in dates if int(found[day]) <= 12}
+    return {found[0]: f"{found[3]}-{found[3 - day]}-{found[day]}{found[4]}" for found in dates if int(found[day]) <= 12}
 
 
 def _month(text: str) -> int:

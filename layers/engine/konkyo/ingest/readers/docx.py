@@ -7,6 +7,8 @@ from xml.etree.ElementTree import Element
 
 from konkyo.contract.entries import Entry
 from konkyo.contract.findings import FindingKind
+from konkyo.ingest.drawings import BULLET, graphics, is_blank_box
+from konkyo.ingest.equations import eq_field, equation
 from konkyo.ingest.passages.blocks import TICKED, UNTICKED
 from konkyo.ingest.passages.grids import WIDEST_SPAN
 from konkyo.ingest.passages.numbering import division
@@ -16,8 +18,6 @@ from konkyo.ingest.readers.documents import Converted
 from konkyo.ingest.readers.docx_numbering import Numbering, Styles, W, shade_of, value
 from konkyo.ingest.readers.docx_runs import CHARACTERS, Look, field_value
 from konkyo.ingest.readers.docx_symbols import in_font, symbol
-from konkyo.ingest.readers.drawings import BULLET, graphics, is_blank_box
-from konkyo.ingest.readers.equations import eq_field, equation
 from konkyo.ingest.report import Report
 from konkyo.ingest.tables.confined import confined
 from konkyo.ingest.tables.office import ON, WHITE, Package, chosen, name_of

@@ -6,10 +6,10 @@ from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
 from konkyo.contract.entries import Entry
+from konkyo.ingest.drawings import colour_of, fill_of, graphics, is_blank_box, is_hidden, paragraphs
 from konkyo.ingest.passages.parts import Box, Paragraph, Part, lines_of, tabulated, words
 from konkyo.ingest.readers import markup
 from konkyo.ingest.readers.documents import Converted
-from konkyo.ingest.readers.drawings import colour_of, fill_of, graphics, is_blank_box, is_hidden, paragraphs
 from konkyo.ingest.report import Report
 from konkyo.ingest.tables.confined import confined
 from konkyo.ingest.tables.limits import MAX_PAGES, over

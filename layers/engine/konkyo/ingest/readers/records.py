@@ -9,7 +9,7 @@ from konkyo.base.errors import BadInput
 from konkyo.contract.entries import Entry
 from konkyo.ingest.audiences import AUDIENCE_FIELDS, with_groups
 from konkyo.ingest.passages.grids import labelled
-from konkyo.ingest.tables import Aliases, refuse
+from konkyo.ingest.tables import Aliases, Table, refuse
 from konkyo.ingest.validity import VALIDITY_FIELDS, read_validity
 
 FIELDS: Aliases = {
@@ -57,14 +57,34 @@ class Records:
         self._places: dict[str, str] = {}
         self._problems: list[str] = []
         self._digests: Counter[str] = Counter()
+        self.titles: Sequence[str] = ()
+        """Headings for the records that follow, which leave their ids and own titles as they are."""
+        self._prefix = ""
+        self._restarts: Counter[str] = Counter()
+
+    def begin(self, sheet: str, table: Table) -> None:
+        """If a table of a workbook uses ids again, its own take the sheet's name."""
+        ids = (row.cells[table.columns["id"]] for row in table.rows) if "id" in table.columns else ()
+        self._prefix = ""
+        if any(each in self._entries for each in ids):
+            self._restarts[sheet] += 1
+            self._prefix = f"{sheet}:" + f"{self._restarts[sheet]}:" * (self._restarts[sheet] > 1)
 
     def report(self, place: str, problem: str) -> None:
         self._problems += [f"{place}: {line}" for line in problem.splitlines()]
 
     def add(
-        self, place: str, header: Sequence[str], cells: Sequence[str], columns: Mapping[str, int], title: str = ""
+        self,
+        place: str,
+        header: Sequence[str],
+        cells: Sequence[str],
+        columns: Mapping[str, int],
+        above: Sequence[str] = (),
     ) -> None:
-        """Adds a record. Cells that belong to no field follow the content, each with its header."""
+        """Adds a record. Cells that belong to no field follow the content, each with its header.
+
+        `above` is what it stands under, outermost first. The innermost is its title if it has none of its own.
+        """
         fields = {field: cells[column] for field, column in columns.items()}
         if fields.get("running_number", "").isdecimal():
             place += f" (No. {fields['running_number']})"
@@ -82,7 +102,10 @@ class Records:
         others = [
             (label, cell)
             for column, (label, cell) in enumerate(zip(header, cells, strict=True))
-            if cell and column not in taken
+            # A merged cell is said once for each header that it stands under.
+            if cell
+            and column not in taken
+            and not (column and cell == cells[column - 1] and label in ("", header[column - 1]))
         ]
         content = "\n".join(filter(None, [fields.get("content"), *starmap(labelled, others)]))
         if others and "content" in fields:
@@ -92,9 +115,9 @@ class Records:
         except BadInput as error:
             self.report(place, error.message)
             valid_from = valid_until = None
-        title = fields.get("title") or title
+        *headings, title = dict.fromkeys(filter(None, (*above, fields.get("title")))) or [""]
         entry = Entry(
-            id=fields.get("id") or self._new_id(f"{title}\n{content}\n{valid_from}"),
+            id=self._prefix + fields["id"] if fields.get("id") else self._new_id(f"{title}\n{content}\n{valid_from}"),
             content=content,
             source_uri=fields.get("source_uri") or self._name,
             title=title,
@@ -102,6 +125,7 @@ class Records:
             valid_until=valid_until,
             place=place,
             cells=tuple(others),
+            headings=(*self.titles, *headings),
         )
         try:
             self.keep(place, with_groups(entry, fields, zip(header, cells, strict=True)))

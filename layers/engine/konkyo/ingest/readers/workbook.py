@@ -1,49 +1,106 @@
 """Excel workbooks: every table on every sheet, and the notes around them."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 from konkyo.contract.entries import Entry, span
+from konkyo.ingest.coverage import check_coverage
+from konkyo.ingest.readers import sheet_tables
 from konkyo.ingest.readers.records import FIELDS, Records
-from konkyo.ingest.readers.rows import add_rows, lacks_header
+from konkyo.ingest.readers.rows import add_rows, as_form, lacks_header
 from konkyo.ingest.report import Report
-from konkyo.ingest.tables import Row
-from konkyo.ingest.tables.table import count_known, filled, find_header
-from konkyo.ingest.tables.workbook import Sheet, has_figures, read_sheets
+from konkyo.ingest.tables import Row, Table
+from konkyo.ingest.tables.shapes import LONGEST_LABEL, has_figures, is_label
+from konkyo.ingest.tables.table import HEADER_WITHIN, build_table, count_known, filled
+from konkyo.ingest.tables.tiers import with_one_header
+from konkyo.ingest.tables.workbook import read_book
+from konkyo.ingest.tables.workbook_cells import Sheet
 
 _UNNAMED = re.compile(r"(?:sheet|シート|table) ?\d*", re.IGNORECASE)
-_LONGEST_TITLE = 80
+_ABOUT_A_ROW = {field: names for field, names in FIELDS.items() if field not in ("content", "title")}
 
 
 def read(name: str, data: bytes, report: Report) -> list[Entry]:
-    records = Records(name)
-    for sheet in read_sheets(name, data, exact=False):
-        for rows in _tables(sheet.rows):
-            _add(records, name, sheet, rows)
-    return records.entries()
+    book, records = read_book(name, data), Records(name)
+    report.extend(book.report)
+    readers = [_SheetReader(name, sheet, records, report) for sheet in book.sheets]
+    for reader in readers:
+        reader.read()
+    entries = records.entries()
+    plain = (each for reader in readers for each in reader.plain)
+    check_coverage(report, plain, entries, (text for reader in readers for text in reader.used))
+    return entries
 
 
-def _add(records: Records, name: str, sheet: Sheet, rows: Sequence[Row]) -> None:
-    title = "" if _UNNAMED.fullmatch(sheet.name) else sheet.name
-    table = sheet.table(name, FIELDS, rows)
-    if not table.columns and (not table.rows or 2 * sum(filled(row) > 1 for row in rows) < len(table.rows) // 4 + 2):
-        return _add_notes(records, sheet, sheet.visible(rows), title)
-    if lacks_header(table):
-        body = sheet.visible(rows[len(table.above) :])
-        table = replace(table, header=("",) * len(body[0].cells), rows=tuple(body))
-    if "content" not in table.columns:
-        # Such a row says little without the table's name, and the unit or date that may stand beside it.
+class _SheetReader:
+    def __init__(self, name: str, sheet: Sheet, records: Records, report: Report) -> None:
+        self._name, self._sheet, self._records, self._report = name, sheet, records, report
+        self._headings = () if _UNNAMED.fullmatch(sheet.name) else (sheet.name,)
+        self.plain: list[tuple[str, str]] = []
+        self.used: list[str] = []
+        """The names of fields, and the values of those that are not text."""
+
+    def read(self) -> None:
+        sheet = self._sheet
+        top = sheet.rows[:HEADER_WITHIN]
+        hidden = frozenset(at for at in sheet.hidden if not count_known([row.cells[at] for row in top], _ABOUT_A_ROW))
+        if any(row.cells[at] for row in sheet.rows for at in sheet.hidden):
+            self._report.add("hidden", f"sheet {sheet.name}, columns")
+        rows = sheet.without(hidden)
+        self.plain = [(self._place(row.number), "\n".join(row.cells)) for row in rows]
+        for table in sheet_tables.tables(rows, self._doubt) if rows else ():
+            self._add(table)
+        for number, text in sheet.boxes:
+            self._add_text(f"sheet {sheet.name}, text box at row {number}", text, self._headings)
+
+    def _place(self, first: int, last: int = 0) -> str:
+        return f"sheet {self._sheet.name}, {span('row', first, last)}"
+
+    def _doubt(self, row: Row) -> None:
+        self._report.add("doubtful", self._place(row.number), row.text)
+
+    def _add(self, written: Sequence[Row]) -> None:
+        rows = with_one_header(written, FIELDS, self._sheet.tall)
+        table = build_table(f"{self._name}, sheet {self._sheet.name}", rows, FIELDS)
+        wide = sum(filled(row) > 1 for row in rows)
+        if not table.columns and (not table.rows or 2 * wide < len(table.rows) // 4 + 2):
+            return self._add_notes(written, self._headings)
+        headings = self._titles(table)
+        top = rows[len(table.above)]
+        if lacks_header(table) or sheet_tables.is_form(table, top, self._doubt, guess=True):
+            top, *rest = written[len(table.above) :]
+            if len(table.header) == 2 and not top.looks and is_label(top.text) and not has_figures(top.cells):
+                headings += (top.text,)  # It may be a header after all.
+            table = as_form(replace(table, rows=tuple(rest)), top)
+        notes = _footnotes(table.rows) if len(top.cells) > 1 else ()
+        table = replace(table, rows=table.rows[: len(table.rows) - len(notes)])
+        self._records.begin(self._sheet.name, table)
+        add_rows(self._records, table, self._sheet.name, headings, notes)
+        self.used += (table.header[at] for at in table.columns.values())
+        fields = [at for field, at in table.columns.items() if field in _ABOUT_A_ROW]
+        self.used += (row.cells[at] for row in written for at in fields)
+        return self._add_notes(notes, headings)
+
+    def _titles(self, table: Table) -> tuple[str, ...]:
+        """A row says little without the table's name, and the unit or date that may stand beside it."""
         caption = " ".join(row.text for row in table.above)
         first = next((cell for row in table.above for cell in row.cells if cell), "")
-        title = next((text for text in (caption, first) if 0 < len(text) <= _LONGEST_TITLE), title)
+        title = next((text for text in (caption, first) if len(text) <= LONGEST_LABEL and is_label(text)), "")
+        headings = (*self._headings, *filter(None, [title]))
         if title != caption:
-            _add_notes(records, sheet, table.above, title)
-    elif any("。" in cell or cell.endswith(".") for row in table.above for cell in row.cells):
-        _add_notes(records, sheet, table.above, title)
-    notes = _footnotes(table.rows) if len(table.header) > 2 else ()
-    add_rows(records, replace(table, rows=table.rows[: len(table.rows) - len(notes)]), sheet.name, title)
-    return _add_notes(records, sheet, notes, title)
+            self._add_notes(table.above, headings)
+        return headings
+
+    def _add_notes(self, rows: Sequence[Row], headings: tuple[str, ...]) -> None:
+        """Each run of rows is one entry."""
+        for run in sheet_tables.runs(rows):
+            text = "\n".join(" | ".join(dict.fromkeys(filter(None, row.cells))) for row in run)
+            if text not in headings:
+                self._add_text(self._place(run[0].number, run[-1].number), text, headings)
+
+    def _add_text(self, place: str, text: str, headings: tuple[str, ...]) -> None:
+        self._records.add(place, ("content",), (text,), {"content": 0}, headings)
 
 
 def _footnotes(rows: Sequence[Row]) -> Sequence[Row]:
@@ -52,44 +109,7 @@ def _footnotes(rows: Sequence[Row]) -> Sequence[Row]:
     while start and filled(rows[start - 1]) == 1:
         start -= 1
     for index in range(max(start, 1), len(rows)):
-        marked = "".join(rows[index].cells).startswith(("※", "*", "注", "Note"))
-        if marked or (index == start and rows[index].number > rows[index - 1].number + 1):
+        marked = rows[index].text.lstrip("(（").startswith(("※", "*", "注", "Note"))
+        if marked or (index == start and len(rows[0].cells) > 2 and rows[index].number > rows[index - 1].number + 1):
             return rows[index:]
     return ()
-
-
-def _add_notes(records: Records, sheet: Sheet, rows: Sequence[Row], title: str) -> None:
-    """Each run of rows is one entry."""
-    for run in _runs(rows):
-        text = "\n".join(" | ".join(dict.fromkeys(filter(None, row.cells))) for row in run)
-        if text != title:
-            place = f"sheet {sheet.name}, {span('row', run[0].number, run[-1].number)}"
-            records.add(place, ("content",), (text,), {"content": 0}, title)
-
-
-def _runs(rows: Sequence[Row]) -> list[list[Row]]:
-    runs: list[list[Row]] = []
-    for row in rows:
-        if not runs or row.number > runs[-1][-1].number + 1:
-            runs.append([])
-        runs[-1].append(row)
-    return runs
-
-
-def _tables(rows: Sequence[Row]) -> Iterator[list[Row]]:
-    """After an empty row, a header begins another table. It is known by its names, or as words among figures."""
-    table: list[Row] = []
-    titles: list[Row] = []
-    last: Row | None = None
-    for run in _runs(rows):
-        if not (wide := [row for row in run if filled(row) > 1]):
-            titles += run
-            continue
-        top = run[find_header(run, FIELDS)]
-        among_figures = last and has_figures(last) and not has_figures(top) and all(map(has_figures, wide[1:]))
-        if last and len(wide) > 1 and (count_known(top.cells, FIELDS) > 1 or (among_figures and filled(top) > 1)):
-            yield table
-            table = []
-        table += titles + run
-        titles, last = [], wide[-1] if len(wide) > 1 or last else None
-    yield table + titles

@@ -17,12 +17,18 @@ _SEP_LINE = re.compile(r'"?sep=(.)"?[,;\t ]*\n', re.IGNORECASE)
 
 
 def read_delimited(name: str, data: bytes, aliases: Aliases) -> Table:
+    rows, separator = read_rows(name, data, aliases)
+    return replace(build_table(name, rows, aliases), separator=separator)
+
+
+def read_rows(name: str, data: bytes, aliases: Aliases) -> tuple[list[Row], str]:
+    """Those that hold something, and the separator."""
     text = decode(name, data)
     if declared := _SEP_LINE.match(text):
         separator, text = declared[1], text[declared.end() :]
     else:
         separator = max(_SEPARATORS, key=lambda candidate: _fit(text[:_SAMPLE_CHARS], candidate, aliases))
-    return replace(build_table(name, list(_rows(name, text, separator)), aliases), separator=separator)
+    return list(_rows(name, text, separator)), separator
 
 
 def _fit(sample: str, separator: str, aliases: Aliases) -> tuple[int, bool, float, int, bool]:

@@ -31,15 +31,24 @@ def is_label(text: str) -> bool:
     return 0 < len(text) <= LONGEST_LABEL and "。" not in text and not text.endswith(".")
 
 
+def is_decorated(text: str) -> bool:
+    return _DECORATED.fullmatch(text) is not None
+
+
 def is_lone(row: Texts) -> bool:
     """Whether it has one text, in its first column."""
     return bool(row and row[0]) and not any(row[1:])
 
 
+def form_of(value: str) -> str:
+    """Equal for values that differ only in their numbers."""
+    return _NUMBER.sub("0", "".join(value.split()))
+
+
 def names_its_values(top: Texts, body: Sequence[Texts]) -> bool:
     """Whether the first of some pairs is a header: it is words, and the values under it are figures of one form."""
     values = ["".join(row[1:]) for row in body]
-    forms = {_NUMBER.sub("0", "".join(value.split())) for value in values}
+    forms = set(map(form_of, values))
     return len(values) > 1 and len(forms) == 1 and has_figures(values) and not has_figures(top)
 
 
@@ -83,7 +92,7 @@ def bands(rows: Sequence[Texts], marked: Container[int]) -> set[int]:
             heads_rows = True
         elif heads_rows and is_label(rows[at][0]) and not rows[at][0].startswith(("※", "*")):
             lone.add(at)
-    if sure := {at for at in lone if at in marked or _DECORATED.fullmatch(rows[at][0])}:
+    if sure := {at for at in lone if at in marked or is_decorated(rows[at][0])}:
         return sure
     # Otherwise a lone cell may be a row with no values. Groups show by having the same rows, or by their regularity.
     groups = [[row[0] for row in rows[start + 1 : end]] for start, end in pairwise([-1, *sorted(lone), len(rows)])]

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
@@ -11,6 +11,7 @@ from typing import NamedTuple
 from konkyo.base.dates import settled
 from konkyo.base.errors import BadInput, NoText
 from konkyo.base.text import fold
+from konkyo.contract.findings import FindingKind
 
 Aliases = Mapping[str, Sequence[str]]
 """For each field, the other headers that mean it, best first. The field's own name always does."""
@@ -18,6 +19,8 @@ Aliases = Mapping[str, Sequence[str]]
 HEADER_WITHIN = 30
 _UNIT_NOTE = re.compile(r"単位|\bin (thousands|millions)\b|\bunits?:")
 _DATE_FIELDS = ("valid_from", "valid_until")
+DECLARED, ACROSS, STRUCK, CONCEALED = -1, -2, -3, -4
+"""A cell's look if the sheet declares it a header, if it is merged across its row, or if it has lost its text."""
 
 
 class Row(NamedTuple):
@@ -27,6 +30,11 @@ class Row(NamedTuple):
     """Trimmed, and at least as many as the header has."""
     problem: str = ""
     """Why the cells cannot be trusted to stand under the right headers. Report such a row; do not use it."""
+    looks: tuple[int, ...] = ()
+    """In a workbook: for each cell 0 if it is plain, a number for its boldness and fill, or one of those above."""
+
+    def look(self, column: int) -> int:
+        return self.looks[column] if column < len(self.looks) else 0
 
     @property
     def text(self) -> str:
@@ -43,6 +51,8 @@ class Table:
     """The titles and notes above the header."""
     separator: str = ""
     """Of a delimited file."""
+    left_out: tuple[tuple[int, FindingKind], ...] = ()
+    """The numbers of the rows that are struck out or concealed, wholly or in part."""
 
     def unit_notes(self) -> list[Row]:
         """Rows above the header such as 単位：千円, without which the figures below would be misread."""
@@ -91,12 +101,24 @@ def build_table(name: str, rows: Sequence[Row], aliases: Aliases) -> Table:
     except BadInput as error:
         raise refuse(name, [f"row {top.number}: the column {error.message}"]) from None
     fitted = [_fitted(row, named, len(header)) for row in body]
-    dated = [columns[field] for field in _DATE_FIELDS if field in columns]
-    if days := settled(row.cells[column] for row in fitted for column in dated):
-        for index, row in enumerate(fitted):
-            cells = (days.get(cell, cell) if column in dated else cell for column, cell in enumerate(row.cells))
-            fitted[index] = row._replace(cells=tuple(cells))
-    return Table(header, tuple(fitted), columns, tuple(rows[:start]))
+    # Read as empty, such a cell would change a verdict, or open a row to everyone.
+    needed = [column for field, column in columns.items() if field not in ("content", "title")]
+    for index, row in enumerate(fitted):
+        if CONCEALED in row.looks and (lost := [header[column] for column in needed if row.look(column) == CONCEALED]):
+            fitted[index] = row._replace(problem=f'"{lost[0]}" is hidden or covered. Show it, or clear it.')
+    table = Table(header, tuple(fitted), columns, tuple(rows[:start]))
+    return with_settled_days(table, [columns[field] for field in _DATE_FIELDS if field in columns])
+
+
+def with_settled_days(table: Table, columns: Sequence[int]) -> Table:
+    """With dates such as 02/05/2025 written year first, if another in these columns shows which way they run."""
+    if not (days := settled(row.cells[column] for row in table.rows for column in columns)):
+        return table
+    rows = (
+        row._replace(cells=tuple(days.get(cell, cell) if at in columns else cell for at, cell in enumerate(row.cells)))
+        for row in table.rows
+    )
+    return replace(table, rows=tuple(rows))
 
 
 def find_header(rows: Sequence[Row], aliases: Aliases) -> int:
@@ -144,4 +166,4 @@ def _fitted(row: Row, named: int, width: int) -> Row:
         problem = f"{count} cells under {width} headers. Put quotes round text that holds the separator."
     elif len(row.cells) < named:
         problem = f"only {len(row.cells)} of {named} cells. Add a separator for each empty cell."
-    return Row(row.number, row.cells[: max(count, width)] + ("",) * (width - len(row.cells)), problem)
+    return Row(row.number, row.cells[: max(count, width)] + ("",) * (width - len(row.cells)), problem, row.looks)

@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Iterator
 from xml.etree.ElementTree import Element
 
+from konkyo.ingest.equations import equation
 from konkyo.ingest.passages.blocks import Marker
 from konkyo.ingest.passages.counters import counter_text
 from konkyo.ingest.passages.parts import Box, Paragraph, Part, lines_of, tabulated
-from konkyo.ingest.readers.equations import equation
 from konkyo.ingest.report import Report
 from konkyo.ingest.tables.office import BLACK, ON, WHITE, Package, chosen, link_of, name_of
 
