@@ -6,11 +6,12 @@ from html import escape
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from konkyo.ingest.passages import split
-from konkyo.ingest.readers import read_file
+from konkyo.ingest.readers import read_file, reading_of
 
 OFFICE = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
 SHEET = 'xmlns="http://schemas.openxmlformats.org/spreadsheetml/2006/main"'
 WORD = 'xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main"'
+FONTS = {"plain": "", "bold": "<b/>", "struck": "<strike/>", "white": '<color theme="0"/>'}
 
 
 def passages(name, data):
@@ -21,15 +22,21 @@ def texts(name, data):
     return [passage.content for passage in passages(name, data)]
 
 
+def read(name, data):
+    """The texts of its passages, and its findings."""
+    entries, report = reading_of(name, data)
+    return [passage.content for entry in entries for passage in split(entry)], report.findings
+
+
+def links(targets):
+    listed = (
+        f'<Relationship Id="r{n}" Type="{OFFICE}/{kind}" Target="{path}"/>' for n, (path, kind) in enumerate(targets)
+    )
+    return f'<Relationships xmlns="http://schemas.openxmlformats.org/package/2006/relationships">{"".join(listed)}</Relationships>'
+
+
 def package(main, parts):
     """`parts` is {path: (kind, xml)}, beside `main`."""
-
-    def links(targets):
-        listed = (
-            f'<Relationship Id="r{n}" Type="{OFFICE}/{kind}" Target="{path}"/>'
-            for n, (path, kind) in enumerate(targets)
-        )
-        return f'<Relationships xmlns="http://schemas.openxmlformats.org/package/2006/relationships">{"".join(listed)}</Relationships>'
 
     folder, file = main[0].split("/")
     with ZipFile(data := io.BytesIO(), "w", ZIP_DEFLATED) as archive:
@@ -41,9 +48,12 @@ def package(main, parts):
     return data.getvalue()
 
 
-def xlsx(sheets, *, hidden=(), before="", after=""):
-    """`sheets` is {name: rows}. A cell is text, a number, (number, format), or bytes that are its XML."""
-    formats = []
+def xlsx(sheets, *, hidden=(), before="", after="", hidden_rows=(), beside=()):
+    """`sheets` is {name: rows}. A cell is text, a number, (number, format), or bytes that are its XML.
+
+    (text, font) has a font of FONTS. `beside` has the kind and XML of each part that the first sheet refers to.
+    """
+    formats, fonts = [], [0]
 
     def cell(value, place):
         if isinstance(value, bytes):
@@ -51,7 +61,10 @@ def xlsx(sheets, *, hidden=(), before="", after=""):
         if isinstance(value, str):
             return value and f'<c r="{place}" t="inlineStr"><is><t>{escape(value)}</t></is></c>'
         if isinstance(value, tuple):
-            formats.append(value[1])
+            formats.append(0 if value[1] in FONTS else value[1])
+            fonts.append(list(FONTS).index(value[1]) if value[1] in FONTS else 0)
+            if isinstance(value[0], str):
+                return cell(value[0], place).replace("<c ", f'<c s="{len(formats)}" ')
             return f'<c r="{place}" s="{len(formats)}"><v>{value[0]}</v></c>'
         return f'<c r="{place}"><v>{value}</v></c>'
 
@@ -61,7 +74,9 @@ def xlsx(sheets, *, hidden=(), before="", after=""):
             rows
             if isinstance(rows, str)
             else "".join(
-                f'<row r="{r}">{"".join(cell(value, f"{chr(65 + c)}{r}") for c, value in enumerate(row))}</row>'
+                f'<row r="{r}" hidden="{int(r in hidden_rows)}">'
+                + "".join(cell(value, f"{chr(65 + c)}{r}") for c, value in enumerate(row))
+                + "</row>"
                 for r, row in enumerate(rows, 1)
             )
         )
@@ -78,10 +93,14 @@ def xlsx(sheets, *, hidden=(), before="", after=""):
         for n, code in zip(ids, formats, strict=True)
         if n >= 164
     )
-    styles = "".join(f'<xf numFmtId="{n}"/>' for n in (0, *ids))
+    styles = "".join(f'<xf numFmtId="{n}" fontId="{font}"/>' for n, font in zip((0, *ids), fonts, strict=True))
+    faces = "".join(f"<font>{font}</font>" for font in FONTS.values())
+    for kind, xml in beside:
+        parts[f"worksheets/{kind}.xml"] = ("other", xml)
+    parts["worksheets/_rels/sheet0.xml.rels"] = ("other", links((f"{kind}.xml", kind) for kind, _ in beside))
     parts["styles.xml"] = (
         "styles",
-        f"<styleSheet {SHEET}><numFmts>{codes}</numFmts><cellXfs>{styles}</cellXfs></styleSheet>",
+        f"<styleSheet {SHEET}><numFmts>{codes}</numFmts><fonts>{faces}</fonts><cellXfs>{styles}</cellXfs></styleSheet>",
     )
     return package(
         ("xl/workbook.xml", f'<workbook {SHEET} xmlns:r="{OFFICE}"><sheets>{listed}</sheets></workbook>'), parts

@@ -6,7 +6,9 @@ from konkyo.base.errors import BadInput
 from konkyo.ingest.readers import read_file
 from konkyo.ingest.tables import read_table
 from konkyo.ingest.tables.number_formats import cell_text
-from tests.files_support import texts, xlsx
+from konkyo.rules.asides import Aside
+from konkyo.rules.batches import table_subjects
+from tests.files_support import passages, read, texts, xlsx
 
 
 def merged(*ranges):
@@ -46,6 +48,14 @@ def test_every_visible_sheet_is_read_and_cited_by_sheet_and_row():
         (-1234.5, '"¥"#,##0;[Red]"¥"\\-#,##0', "-¥1,235", "-1234.5"),
         (1200.0, "_([$€-407]* #,##0.00_)", "€1,200.00", "1200"),
         (1_500_000.0, '#,##0,"千円"', "1,500千円", "1500000"),
+        (35000.0, '0"."0,"万円"', "3.5万円", "35000"),
+        (5000.0, '#\\.0,"万円"', "0.5万円", "5000"),
+        (12345000.0, '#,##0!.0,"万円"', "1,234.5万円", "12345000"),
+        (35000.0, '0"."0000"万円"', "3.5000万円", "35000"),
+        (35000.0, '[>=10000]#"万"0000"円";0"円"', "3万5000円", "35000"),
+        (900.0, '[>=10000]#"万"0000"円";0"円"', "900円", "900"),
+        (-5.0, '#,##0;"▲"#,##0', "▲5", "-5"),
+        (0.0, '#,##0;-#,##0;"無料"', "無料", "0"),
         (3.0, 'General"日"', "3日", "3"),
         (3.0, '0" days"', "3 days", "3"),
         (3.0, "0.00E+00", "3", "3"),
@@ -143,3 +153,111 @@ def test_other_tables_come_from_the_one_sheet_that_has_their_columns():
     assert [row.cells for row in table.rows] == [("007", "45.4")]
     with pytest.raises(BadInput, match="sheets May, June each hold a table"):
         read_table("a.xlsx", xlsx({"May": hours, "June": hours}), wanted)
+
+
+def kinds(findings):
+    return [(each.kind, each.place.removeprefix("sheet S, ")) for each in findings]
+
+
+PARTLY_STRUCK = b'<c t="inlineStr"><is><r><rPr><strike/></rPr><t>5</t></r><r><rPr/><t>80</t></r></is></c>'
+
+
+def test_cells_that_are_struck_out_or_concealed_are_left_out_and_reported():
+    rows = [
+        ["question", "answer"],
+        ["Limit?", PARTLY_STRUCK],
+        ["Gates?", ("At five.", "struck")],
+        ["Code?", ("It is 12.", "white")],
+        ["Pay?", (900, ";;;")],
+        ["Safe?", "Behind the clock."],
+    ]
+    found, findings = read("a.xlsx", xlsx({"S": rows, "T": rows}, hidden_rows=[6], hidden=["T"]))
+    assert found == ["80"]
+    assert kinds(findings) == [
+        *(("struck", f"row {n}") for n in (2, 3)),
+        *(("hidden", f"row {n}") for n in (4, 5, 6)),
+        ("hidden", "sheet T"),
+    ]
+    assert [each.text for each in findings] == ["5", "At five.", "", "", "", ""]
+
+
+def test_a_row_that_a_filter_hides_is_read_and_one_hidden_by_hand_within_it_is_not():
+    rows = [["Site", "Limit"], ["Nara", 1], ["Kobe", 2], ["Nara", 3]]
+    column = '<filterColumn colId="0"><filters><filter val="Nara"/></filters></filterColumn>'
+    only = f'<autoFilter ref="A1:B4">{column}</autoFilter>'
+    found, findings = read("a.xlsx", xlsx({"S": rows}, after=only, hidden_rows=[3, 4]))
+    assert (found, kinds(findings)) == (["Site: Nara\nLimit: 1", "Site: Kobe\nLimit: 2"], [("hidden", "row 4")])
+
+
+def test_a_concealed_audience_does_not_open_its_row_to_everyone():
+    with pytest.raises(BadInput, match='row 2: "audience" is hidden or covered'):
+        read_file("a.xlsx", xlsx({"S": [["content", "audience"], ["Pay rises in May.", ("hr", "white")]]}))
+
+
+def test_text_boxes_and_checkboxes_are_read_and_what_a_box_covers_is_not():
+    def anchored(row, shape):
+        corners = f"<from><col>1</col><row>{row}</row></from><to><col>2</col><row>{row + 1}</row></to>"
+        return f"<twoCellAnchor>{corners}<sp>{shape}</sp></twoCellAnchor>"
+
+    black = anchored(2, '<spPr><solidFill><srgbClr val="000000"/></solidFill></spPr>')
+    note = anchored(5, "<txBody><p><r><t>Tax is extra.</t></r></p></txBody>")
+    tick = (
+        '<v:shape><x:ClientData ObjectType="Checkbox"><x:Anchor>2,0,1,0,3,0,2,0</x:Anchor>{}</x:ClientData></v:shape>'
+    )
+    beside = [("drawing", f'<wsDr xmlns="d">{black}{note}</wsDr>'), ("vmlDrawing", tick.format(""))]
+    found, findings = read(
+        "a.xlsx", xlsx({"S": [["City", "Limit", "Meals"], ["Nara", 90], ["Kobe", 80]]}, beside=beside)
+    )
+    assert found == ["City: Nara\nLimit: 90\nMeals: ☐", "City: Kobe", "Tax is extra."]
+    assert kinds(findings) == [("covered", "row 3")]
+
+
+def test_each_sheet_names_its_rows_and_may_count_its_ids_from_one():
+    sheets = {
+        name: [["id", "question", "answer"], [1, "Parking?", text]]
+        for name, text in (("Staff", "Yes."), ("Guests", "No."))
+    }
+    assert [(each.id, each.headings) for each in passages("a.xlsx", xlsx(sheets))] == [
+        ("1", ("Staff", "Parking?")),
+        ("Guests:1", ("Guests", "Parking?")),
+    ]
+
+
+def test_looks_tell_a_form_from_a_table_and_a_new_header_from_a_row():
+    form = [[("Owner", "bold"), "Estates"], [("Gate", "bold"), "North"], [("Guard", "bold"), "Ito"]]
+    assert read("a.xlsx", xlsx({"S": form})) == (["Owner: Estates", "Gate: North", "Guard: Ito"], [])
+    gates, cars = ([(name, "bold") for name in names] for names in (("Gate", "Guard"), ("Car", "Driver")))
+    rows = [gates, ["North", "Ito"], [], ["South", "Abe"], ["East", "Ono"], cars, ["Van", "Oda"]]
+    found, findings = read("a.xlsx", xlsx({"S": rows}))
+    assert (found[1], found[3], findings) == ("Gate: South\nGuard: Abe", "Car: Van\nDriver: Oda", [])
+
+
+def test_a_header_that_is_only_guessed_is_reported():
+    rows = [["Gate", "Guard", "Post"], ["North", "Ito", "Hut"], [], ["Car", "Driver", "Bay"], ["Van", "Oda", "Yard"]]
+    found, findings = read("a.xlsx", xlsx({"S": rows}))
+    assert (found[1], kinds(findings)) == ("Car: Van\nDriver: Oda\nBay: Yard", [("doubtful", "row 4")])
+
+
+def test_a_marked_note_goes_with_the_rows_that_have_its_mark():
+    rows = [["市", "上限"], ["奈良", "9,000円※1"], ["神戸", "8,000円"], ["※1 桜の時期を除く。"]]
+    assert texts("a.xlsx", xlsx({"S": rows}))[:2] == [
+        "市: 奈良\n上限: 9,000円※1\n※1 桜の時期を除く。",
+        "市: 神戸\n上限: 8,000円",
+    ]
+
+
+def test_a_batch_skips_and_names_what_is_not_live_and_settles_its_dates():
+    rows = [
+        ["day", "amount"],
+        ["02/05/2025", PARTLY_STRUCK],
+        [("03/05/2025", "struck"), (7, "struck")],
+        ["13/05/2025", 9],
+    ]
+    first, second, _ = table_subjects(
+        "a.xlsx", xlsx({"S": rows}), {"day": "date", "amount": "number"}, {"kind": "claim"}
+    ).items
+    assert (first.subject.data, first.notes) == (
+        {"day": "2025-05-02", "amount": 80},
+        ("struck-out text was left out.",),
+    )
+    assert (second.row, second.subject) == (3, Aside("struck-out text was left out."))

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from konkyo.contract.entries import Entry
 from konkyo.contract.findings import Finding, FindingKind
 
-_NOTES: dict[FindingKind, str] = {
+NOTES: dict[FindingKind, str] = {
     "struck": "struck-out text was left out",
     "hidden": "hidden text was left out",
     "covered": "text that is covered by a box was left out",
@@ -52,7 +52,7 @@ class Report:
         for kind, found in self._found.items():
             places = list(dict.fromkeys(place for place, _ in found if place))
             more = ["and more"] * (len(places) > _PLACES_IN_A_NOTE or len(found) == _MOST_OF_A_KIND)
-            yield _NOTES[kind] + (f" ({'; '.join(places[:_PLACES_IN_A_NOTE] + more)})." if places else ".")
+            yield NOTES[kind] + (f" ({'; '.join(places[:_PLACES_IN_A_NOTE] + more)})." if places else ".")
 
 
 class Reading(NamedTuple):

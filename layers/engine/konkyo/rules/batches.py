@@ -16,7 +16,8 @@ from konkyo.base.text import tidy
 from konkyo.contract.evaluating import Subject
 from konkyo.contract.rule_definition import Kind
 from konkyo.contract.sheets import SheetCheck
-from konkyo.ingest.tables import TABLE_SUFFIXES, Row, Table, decode, fold_header, read_table
+from konkyo.ingest.report import NOTES
+from konkyo.ingest.tables import TABLE_SUFFIXES, Row, Table, decode, fold_header, read_table, with_settled_days
 from konkyo.rules.asides import Aside, Sums, refuse_scaled, units
 from konkyo.rules.cells import currency, has_decimal_comma, read_cell
 from konkyo.rules.files.sheets import SCOPE_COLUMN, read_scope
@@ -31,6 +32,8 @@ class Item(NamedTuple):
     row: int
     subject: Subject | Aside | BadInput
     cells: tuple[str, ...] = ()
+    notes: tuple[str, ...] = ()
+    """What was left out of its row."""
 
 
 class Sheet(NamedTuple):
@@ -88,6 +91,9 @@ def table_subjects(name: str, data: bytes, facts: Mapping[str, Kind | None], def
     if facts and facts.keys().isdisjoint(names):
         some = ", ".join(list(facts)[:10])
         raise BadInput(f"{name}: no column is a fact that a rule reads, such as {some}. Use one header row.")
+    for at, fact in enumerate(names):
+        if facts.get(fact, "date" if fact == "as_of" else "text") in ("date", None):
+            table = with_settled_days(table, [at])
     numeric = [at for at, fact in enumerate(names) if facts.get(fact, "text") in ("number", None)]
     marks_vary = table.separator == ";" or any(has_decimal_comma(row.cells[at]) for row in table.rows for at in numeric)
     refuse_scaled(name, table, numeric)
@@ -107,13 +113,16 @@ def table_subjects(name: str, data: bytes, facts: Mapping[str, Kind | None], def
         return Subject.checked(_fields(cells, facts, defaults, marks_vary))
 
     def items() -> Iterator[Item]:
+        left_out = {number: f"{NOTES[kind]}." for number, kind in table.left_out}
         for row in table.rows:
+            notes = (left_out.pop(row.number),) if row.number in left_out else ()
             try:
-                yield Item(row.number, read(row), row.cells)
+                yield Item(row.number, read(row), row.cells, notes)
             except BadInput as error:
-                yield Item(row.number, error, row.cells)
+                yield Item(row.number, error, row.cells, notes)
+        yield from (Item(number, Aside(note), ("",) * len(names)) for number, note in left_out.items())
 
-    return Sheet(table.header, list(items()))
+    return Sheet(table.header, sorted(items(), key=lambda item: item.row))
 
 
 def data_of(cells: Mapping[str, str], facts: Mapping[str, Kind | None]) -> dict[str, Any]:

@@ -41,7 +41,7 @@ def add_rows(
             records.report(place, row.problem)
         elif row.cells != table.header and not _is_withdrawn(table, row):  # Joined exports repeat their header.
             header, cells = (table.header, row.cells) if table.header else _paired(row)
-            marks = dict.fromkeys(typed_marks(" ".join((*header, *cells)))) if marked else ()
+            marks = list(dict.fromkeys(typed_marks(" ".join((*header, *cells))))) if marked else []
             more = (*(() if has_text else groups.labels()), *units, *(marked[each] for each in marks if each in marked))
             above = (*headings, *groups.labels())
             records.add(place, (*header, *[""] * len(more)), (*cells, *more), table.columns, above)

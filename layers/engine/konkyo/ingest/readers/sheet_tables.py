@@ -101,7 +101,8 @@ def _beside(rows: Sequence[Row], doubt: Doubt) -> Iterator[Sequence[Row]]:
     start = 0
     for left, right in pairwise(spans):
         sides = _cut(rows, left[0], right[0]), _cut(rows, right[0], right[-1] + 1)
-        if _are_apart(*([row for row in side if filled(row) > 1] for side in sides), doubt):
+        one, other = ([row for row in side if filled(row) > 1] for side in sides)
+        if _are_apart(one, other, doubt):
             yield _cut(rows, start, right[0])
             start = right[0]
     yield _cut(rows, start, len(rows[0].cells)) if start else rows

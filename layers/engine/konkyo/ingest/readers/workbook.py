@@ -47,8 +47,8 @@ class _SheetReader:
         hidden = frozenset(at for at in sheet.hidden if not count_known([row.cells[at] for row in top], _ABOUT_A_ROW))
         if any(row.cells[at] for row in sheet.rows for at in sheet.hidden):
             self._report.add("hidden", f"sheet {sheet.name}, columns")
-        rows = sheet.without(hidden)
-        self.plain = [(self._place(row.number), "\n".join(row.cells)) for row in rows]
+        rows, named = sheet.without(hidden), dict(sheet.left_out)
+        self.plain = [(self._place(row.number), "\n".join(row.cells)) for row in rows if row.number not in named]
         for table in sheet_tables.tables(rows, self._doubt) if rows else ():
             self._add(table)
         for number, text in sheet.boxes:

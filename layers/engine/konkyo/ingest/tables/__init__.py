@@ -1,7 +1,16 @@
 """The one table reader: a file as people save it becomes a header and numbered rows of text."""
 
 from konkyo.ingest.tables.reading import TABLE_SUFFIXES, read_table
-from konkyo.ingest.tables.table import Aliases, Row, Table, fold_header, match_columns, refuse, refuse_all
+from konkyo.ingest.tables.table import (
+    Aliases,
+    Row,
+    Table,
+    fold_header,
+    match_columns,
+    refuse,
+    refuse_all,
+    with_settled_days,
+)
 from konkyo.ingest.tables.text import decode
 
 __all__ = [
@@ -15,4 +24,5 @@ __all__ = [
     "read_table",
     "refuse",
     "refuse_all",
+    "with_settled_days",
 ]

@@ -126,10 +126,11 @@ def _filled(number: Decimal, section: _Format) -> str:
     # Digits fill their places from the right, round any text between them: 0"."0, shows 35000 as 3.5.
     between = template.split("\0")[1 : len(re.findall("[0#?]", whole))]
     is_grouped = re.search("[0#?],[0#?]", whole)
+    units = next((len(between) - at for at, text in enumerate(between) if text), 0)
     shown = ""
     for at, digit in enumerate(reversed(digits)):
         text = between[-at] if 0 < at <= len(between) else ""
-        shown = digit + text + "," * bool(is_grouped and at and not at % 3 and not text) + shown
+        shown = digit + text + "," * bool(is_grouped and at > units and not (at - units) % 3) + shown
     shown = "".join(between[: max(0, len(between) + 1 - len(digits))]).replace(".", "0.") + shown
     decimals = decimals.rstrip("0").ljust(fraction.count("0"), "0")
     return sign + f"{before}{shown}{'.' * bool(decimals)}{decimals}{after}".strip()

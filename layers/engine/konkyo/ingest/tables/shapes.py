@@ -41,8 +41,9 @@ def is_lone(row: Texts) -> bool:
 
 
 def form_of(value: str) -> str:
-    """Equal for values that differ only in their numbers."""
-    return _NUMBER.sub("0", "".join(value.split()))
+    """Equal for values that have the same signs or unit round their first number."""
+    before, number, after = _NUMBER.sub("0", "".join(value.split())).partition("0")
+    return before + number + after[:1]
 
 
 def names_its_values(top: Texts, body: Sequence[Texts]) -> bool:

@@ -22,7 +22,7 @@ def unchecked(item: Item, cause: Aside | KonkyoError) -> CheckedRow:
         row=item.row,
         cells=item.cells,
         outcome="ERROR",
-        notes=[cause.message],
+        notes=[cause.message, *item.notes],
         status=cause.status,
         trace_id=cause.trace_id,
     )
@@ -50,7 +50,7 @@ class Describer:
             may_proceed=verdict.may_proceed,
             advisory=verdict.advisory,
             problems=[self._problem(each, read, found) for each in troubled],
-            notes=list(self._notes(verdict, read)),
+            notes=[*self._notes(verdict, read), *item.notes],
             missing=tuple(dict.fromkeys(missing)),
             unnamed=verdict.unnamed,
             trace_id=verdict.trace_id,
