@@ -59,7 +59,7 @@ def test_struck_text_that_was_stored_with_its_marks_reaches_no_passage(stored, l
 
 def test_tildes_that_strike_nothing_stay():
     assert texts("a.md", b"Type `a~~b~~`.\n\nHi~~ all.\n\nBye~~") == ["Type a~~b~~.", "Hi~~ all.", "Bye~~"]
-    assert texts("a.html", b"<p>Type ~~a~~.<table><td>~~b~~<td>c</table>") == ["Type ~~a~~.", "~~b~~ | c"]
+    assert texts("a.html", b"<p>Type ~~a~~.<table><td>~~b~~<td>c</table>") == ["Type ~~a~~.\n~~b~~ | c"]
 
 
 def test_a_struck_item_or_heading_leaves_the_rest_in_place():
