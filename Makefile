@@ -6,6 +6,8 @@ PIP := $(BIN)/python -m pip --disable-pip-version-check install --quiet
 PYTHON313 ?= $(shell for p in python3.13 $${PYENV_ROOT:-$$HOME/.pyenv}/versions/3.13*/bin/python3.13; do \
 	$$p -c 'import sys; print(sys.executable)' 2>/dev/null && break; done)
 TOOLS := .venv-stack/sam/.installed .venv-stack/emulator/.installed
+# A real OpenID provider, for the tests of sign-in.
+PROVIDER := tests/identity/provider
 
 # Otherwise an environment that was made without pip would pass for a whole one next time.
 .DELETE_ON_ERROR:
@@ -16,7 +18,7 @@ run: install
 
 install: .venv/.run
 
-test: .venv/.dev $(if $(PYTHON313),$(TOOLS))
+test: .venv/.dev $(if $(PYTHON313),$(TOOLS)) $(if $(shell command -v npm),$(PROVIDER)/node_modules)
 	$(BIN)/pytest
 
 tools: .venv/.run .venv-stack/sam/.installed
@@ -70,4 +72,8 @@ $(BIN)/python:
 	@test -n "$(PYTHON313)" || { echo "This needs Python 3.13: make PYTHON313=..." >&2; exit 1; }
 	$(PYTHON313) -m venv --clear $(@D)
 	$(@D)/bin/python -m pip --disable-pip-version-check install --quiet -r $<
+	@touch $@
+
+$(PROVIDER)/node_modules: $(PROVIDER)/package-lock.json
+	cd $(PROVIDER) && npm ci --silent --ignore-scripts --no-audit --no-fund
 	@touch $@

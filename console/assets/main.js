@@ -9,7 +9,7 @@ import { busy, failure, success } from "./parts/feedback.js";
 import { page } from "./parts/layout.js";
 import { gate, shell } from "./parts/shell.js";
 import { views } from "./views/index.js";
-import { signIn } from "./views/sign-in.js";
+import { linkSlack, signIn } from "./views/sign-in.js";
 
 let visit = new AbortController();
 
@@ -25,8 +25,10 @@ async function draw({ moveFocus = true, news } = {}) {
   if (session.caller && found.home) return location.replace(href((open[0] ?? views[0]).path));
 
   const main = h("main", { tabindex: -1 }, busy(t("loading")));
-  document.body.replaceChildren(session.caller ? shell(main, open, found.view) : gate(main));
-  const content = session.caller ? await render(found, signal) : signIn();
+  const linking = match([{ path: "slack" }], location.hash).query;
+  const inside = session.caller && !linking;
+  document.body.replaceChildren(inside ? shell(main, open, found.view) : gate(main));
+  const content = await (inside ? render(found, signal) : linking ? linkSlack(linking) : signIn());
   if (signal.aborted) return;
   main.replaceChildren(content);
   if (news) main.querySelector(".page-head").after(news);

@@ -9,8 +9,8 @@ import pytest
 
 from konkyo.api.access import Access
 from konkyo.api.app import create_app
-from konkyo.base.errors import BadInput, KonkyoError
-from konkyo.contract import rules
+from konkyo.base.errors import AwaitingApproval, BadInput, KonkyoError
+from konkyo.contract import approvals, rules
 from konkyo.contract.corrections import CORRECT_VERDICT
 from konkyo.contract.evaluating import EVALUATE
 from konkyo.contract.keys import CREATE_KEY
@@ -76,7 +76,13 @@ def fields(service):
         ("mine.csv", "id,content\nrow-2,No.\n"),
     ]
     uploads = [[File(name=name, data=text.encode())] for name, text in sent]
+    do(service, CREATE_KEY, name="second", roles=["admin"])
+    do(service, approvals.REQUIRE_APPROVAL, required=True)
+    with pytest.raises(AwaitingApproval):
+        do(service, rules.LOAD_RULES, HR_EDITOR, rules=[SHUT_RULE])
+    do(service, approvals.REQUIRE_APPROVAL, required=False)
     return {
+        "approval_id": [each.approval_id for each in do(service, approvals.LIST_APPROVALS).waiting],
         "text": QUESTIONS,
         "question": ["Who signs a raise?"],
         "answer": ["Your manager."],

@@ -37,9 +37,9 @@ def test_the_next_caller_does_not_see_the_last_ones_conversation(visit, site):
     ("role", "links"),
     [
         ("ask", ["Ask", "Traces", "Rules"]),
-        ("audit", ["Traces", "Knowledge", "Rules", "Audit", "Overview"]),
-        ("edit", ["Knowledge", "Rules", "Review", "Overview"]),
-        ("admin", ["Ask", "Traces", "Knowledge", "Rules", "Review", "Audit", "Overview"]),
+        ("audit", ["Traces", "Knowledge", "Rules", "Audit", "Overview", "People"]),
+        ("edit", ["Knowledge", "Rules", "Review", "Overview", "Approvals"]),
+        ("admin", ["Ask", "Traces", "Knowledge", "Rules", "Review", "Audit", "Overview", "Approvals", "People"]),
     ],
 )
 def test_navigation_follows_the_keys_roles(visit, site, role, links):
@@ -48,7 +48,7 @@ def test_navigation_follows_the_keys_roles(visit, site, role, links):
     expect(page.locator("h1")).to_have_text(links[0])
     expect(go(page, "traces/%").locator("h1")).to_have_text("Page not found")
     if "Audit" not in links:
-        expect(go(page, "audit").locator("h1")).to_have_text("Not open to this key")
+        expect(go(page, "audit").locator("h1")).to_have_text("Not open to you")
 
 
 def test_a_key_revoked_while_in_use_leads_back_to_signing_in(visit, site):

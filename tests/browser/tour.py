@@ -66,6 +66,14 @@ def tour(page, site):
     yield from knowledge_tour(page, site)
     yield from rules_tour(page, site)
     yield from review_tour(page, site)
+    holder = site.new_key("ask")["name"]
+    go(page, "people").locator("summary").click()
+    expect(page.locator("form")).to_be_visible()
+    yield "people"
+    go(page, f"keys/{holder}")
+    yield "key"
+    go(page, "approvals")
+    yield "approvals"
 
 
 def knowledge_tour(page, site):

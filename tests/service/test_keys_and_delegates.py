@@ -1,31 +1,17 @@
 from concurrent.futures import ThreadPoolExecutor
-from datetime import timedelta
 
 import pytest
 
 from konkyo.base import clock
 from konkyo.base.errors import BadInput, Conflict, Forbidden, NotFound, Unauthenticated
 from konkyo.contract.asking import ASK
+from konkyo.contract.evaluating import EVALUATE
 from konkyo.contract.keys import CHANGE_KEY, CREATE_KEY, REVOKE_KEY, ROTATE_KEY
-from konkyo.contract.operation import LOCAL
 from konkyo.contract.proofs import RECEIPT
 from konkyo.contract.traces import GET_TRACE, LIST_TRACES
 from konkyo.pipeline.recording import Recording
 from konkyo.service.keys import holder, people_behind
-
-
-@pytest.fixture
-def do(service):
-    def call(operation, key=None, request_id=None, **fields):
-        caller = holder(service.engine.store.catalog, key.key) if key else LOCAL
-        return service.call(operation, operation.parse(fields), caller=caller, request_id=request_id)
-
-    return call
-
-
-def later(monkeypatch, **span):
-    moment = clock.now() + timedelta(**span)
-    monkeypatch.setattr(clock, "now", lambda: moment)
+from tests.identity.support import later
 
 
 def test_a_name_is_never_used_again(do):
@@ -79,11 +65,13 @@ def test_a_key_counts_as_everyone_who_was_shown_it(do, service):
     do(CREATE_KEY, do(CREATE_KEY, ann, name="child", roles=["admin"]), name="grandchild")
     do(ROTATE_KEY, bob, name="ann")
     do(ROTATE_KEY, name="bob")
-    behind = [people_behind(service.engine.store.catalog, name) for name in ("grandchild", "ann", "bob")]
+    behind = [people_behind(service.engine.store, name) for name in ("grandchild", "ann", "bob")]
     assert behind == [{"ann"}, {"ann", "bob"}, {"bob"}]
 
 
-@pytest.mark.parametrize(("operation", "fields"), [(ASK, {"text": "What is the leave?"})])
+@pytest.mark.parametrize(
+    ("operation", "fields"), [(ASK, {"text": "What is the leave?"}), (EVALUATE, {"kind": "k", "data": {}})]
+)
 def test_only_a_delegate_asks_for_another_and_only_in_its_own_groups(do, service, operation, fields):
     log, asked = service.engine.store.log, fields | {"on_behalf_of": {"id": "u7-x", "groups": ["HR", "board"]}}
     with pytest.raises(Forbidden, match="--delegate"):

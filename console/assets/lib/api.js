@@ -3,7 +3,7 @@
 import { base64 } from "./files.js";
 import { ApiError, send } from "./http.js";
 import { address } from "./router.js";
-import { key, session, signOut } from "./session.js";
+import { forget, key, session } from "./session.js";
 
 const WHOLE_BYTES = 3 * 2 ** 20;
 const PATIENCE_MS = 120_000;
@@ -14,7 +14,7 @@ export async function request(path, fields, { body, signal } = {}) {
   try {
     return await send(address(path, fields), { key: key(), body, signal });
   } catch (error) {
-    if (error.status === 401 && session.caller === caller) signOut(error);
+    if (error.status === 401 && session.caller === caller) forget(error);
     throw error;
   }
 }

@@ -24,6 +24,7 @@ export const caution = (title, ...content) => notice({ tone: "caution", symbol: 
 export function failure(error, retry) {
   const known = error instanceof ApiError;
   if (!known && error.name !== "AbortError") reportError(error);
+  if (error.status === 428) return notice({ tone: "caution", symbol: "warning", title: error.summary, role: "status" });
   const erased = error.status === 410;
   const traced = error.traceId && location.hash !== traceHref(error.traceId);
   return notice(

@@ -4,14 +4,14 @@ import { call } from "../lib/api.js";
 import { h, put } from "../lib/dom.js";
 import { moment } from "../lib/format.js";
 import { t } from "../lib/i18n.js";
-import { may } from "../lib/session.js";
+import { called, may } from "../lib/session.js";
 import { failure, task } from "./feedback.js";
 import { field, form, prose } from "./layout.js";
 
 export const sendMark = (id, right, comment = "") => call("traces/{id}/marks", { id }, { body: { right, comment } });
 
 export const markMade = ({ right, by, time, comment }) => [
-  h("p", { class: "muted small" }, right ? t("mark.rightBy", { by }) : t("mark.wrongBy", { by }), " · ", moment(time)),
+  h("p", { class: "muted small" }, t(right ? "mark.rightBy" : "mark.wrongBy", { by: called(by) }), " · ", moment(time)),
   comment ? prose("p", comment) : null,
 ];
 

@@ -4,7 +4,7 @@ import { h } from "../lib/dom.js";
 import { LANGUAGES, language, t, term } from "../lib/i18n.js";
 import { preferences } from "../lib/preferences.js";
 import { href } from "../lib/router.js";
-import { key, session, signOut } from "../lib/session.js";
+import { called, isSignedIn, session, signOut } from "../lib/session.js";
 import { select } from "./controls.js";
 import { icon } from "./icons.js";
 
@@ -26,12 +26,12 @@ const settings = () =>
 
 function caller() {
   const { name, roles } = session.caller;
-  const described = key() ? roles.toSorted().map((role) => term("role", role)).join(" · ") : t("keyless");
+  const described = isSignedIn() ? roles.toSorted().map((role) => term("role", role)).join(" · ") : t("keyless");
   return h(
     "div",
     { class: "caller" },
-    h("p", {}, h("strong", {}, name), h("span", {}, described)),
-    key() && h("button", { type: "button", onclick: () => signOut() }, t("signOut")),
+    h("p", {}, h("strong", {}, called(name)), h("span", {}, described)),
+    isSignedIn() && h("button", { type: "button", onclick: () => signOut() }, t("signOut")),
   );
 }
 

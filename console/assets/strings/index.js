@@ -5,10 +5,11 @@ import audit from "./audit.js";
 import knowledge from "./knowledge.js";
 import outcomes from "./outcomes.js";
 import overview from "./overview.js";
+import people from "./people.js";
 import review from "./review.js";
 import rules from "./rules.js";
 import shell from "./shell.js";
 import traces from "./traces.js";
 import verdicts from "./verdicts.js";
 
-export const strings = Object.assign({}, shell, outcomes, verdicts, ask, traces, knowledge, rules, review, audit, overview);
+export const strings = Object.assign({}, shell, outcomes, verdicts, ask, traces, knowledge, rules, review, audit, people, overview);

@@ -1,10 +1,14 @@
 // Every view. One with a symbol is in the navigation, in this order, and the first that a key may open is its home.
 
+import { approvals } from "./approvals.js";
 import { ask } from "./ask.js";
 import { audit } from "./audit.js";
+import { key } from "./key.js";
 import { file, version } from "./knowledge-versions.js";
 import { knowledge } from "./knowledge.js";
 import { overview } from "./overview.js";
+import { people } from "./people.js";
+import { person } from "./person.js";
 import { review } from "./review.js";
 import { ruleEdit } from "./rule-edit.js";
 import { rule } from "./rule.js";
@@ -26,4 +30,8 @@ export const views = [
   { path: "review", section: "review", symbol: "tray", roles: ["edit"], render: review },
   { path: "audit", section: "audit", symbol: "shield", roles: ["audit"], render: audit },
   { path: "overview", section: "overview", symbol: "bars", roles: ["edit", "audit"], render: overview },
+  { path: "approvals", section: "approvals", symbol: "tick", roles: ["edit"], render: approvals },
+  { path: "people", section: "people", symbol: "person", roles: ["audit"], render: people },
+  { path: "people/{name}", section: "people", roles: ["audit"], render: person },
+  { path: "keys/{name}", section: "people", roles: ["admin"], render: key },
 ];

@@ -5,7 +5,7 @@ import { h } from "../lib/dom.js";
 import { moment, number } from "../lib/format.js";
 import { t, term } from "../lib/i18n.js";
 import { href } from "../lib/router.js";
-import { may } from "../lib/session.js";
+import { called, may } from "../lib/session.js";
 import { pager } from "../parts/controls.js";
 import { confirmation, newOutlet, nothing, notice } from "../parts/feedback.js";
 import { loading } from "../parts/knowledge/loading.js";
@@ -49,7 +49,7 @@ function versions({ versions, next }, query) {
       cell: (each) => ["added", "replaced", "retired"].map((status) => line(each, status)),
       class: "main",
     },
-    { label: t("knowledge.author"), cell: (each) => each.author, class: "short" },
+    { label: t("knowledge.author"), cell: (each) => called(each.author), class: "short" },
     { label: t("trace.time"), cell: (each) => moment(each.time), class: "tight muted" },
   ];
   return card(

@@ -5,7 +5,7 @@ import { h } from "../lib/dom.js";
 import { moment } from "../lib/format.js";
 import { t } from "../lib/i18n.js";
 import { href } from "../lib/router.js";
-import { may } from "../lib/session.js";
+import { called, may } from "../lib/session.js";
 import { link } from "../parts/controls.js";
 import { action, caution, confirmation, later, newOutlet } from "../parts/feedback.js";
 import { impactButton } from "../parts/impact.js";
@@ -14,7 +14,7 @@ import { foremost, isLive, openDraft, revisionsOf } from "../parts/rules/revisio
 import { changes, standing, summary } from "../parts/rules/summary.js";
 import { trial } from "../parts/rules/trial.js";
 
-const act = (done) => done && [done.by, " · ", moment(done.time)];
+const act = (done) => done && [called(done.by), " · ", moment(done.time)];
 
 const provenance = ({ comment, first_day, last_day, written, approved, ended }) =>
   facts([

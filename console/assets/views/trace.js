@@ -5,7 +5,7 @@ import { download, h } from "../lib/dom.js";
 import { moment } from "../lib/format.js";
 import { t, term } from "../lib/i18n.js";
 import { href, traceHref } from "../lib/router.js";
-import { may } from "../lib/session.js";
+import { called, may } from "../lib/session.js";
 import { answerCard } from "../parts/answer.js";
 import { action, later, newOutlet, notice } from "../parts/feedback.js";
 import { graph } from "../parts/graph.js";
@@ -23,7 +23,7 @@ function given({ input, caller, record, trace_id }) {
     { title: t("traces.request") },
     "data" in input ? subject(input) : prose("p", input.text, "asked"),
     facts([
-      [t("trace.caller"), caller],
+      [t("trace.caller"), called(caller)],
       [t("trace.time"), moment(record.time)],
       [t("trace.asOf"), input.as_of],
       [t("trace.follows"), earlier && h("a", { href: traceHref(earlier) }, code(earlier))],

@@ -7,7 +7,7 @@ import { moment, number, percent } from "../lib/format.js";
 import { languageOf, t, term } from "../lib/i18n.js";
 import { period } from "../lib/period.js";
 import { traceHref } from "../lib/router.js";
-import { may } from "../lib/session.js";
+import { called, may } from "../lib/session.js";
 import { dayInput, filters, input, pager, select } from "../parts/controls.js";
 import { action, newOutlet, nothing, notice } from "../parts/feedback.js";
 import { field, page, table } from "../parts/layout.js";
@@ -65,7 +65,7 @@ export async function traces({ query, signal }) {
     { label: t("traces.request"), cell: (row) => [link(row), row.override && overridden(row.override)], class: "main" },
     { label: t("traces.outcome"), cell: (row) => badge(row.outcome), class: "tight" },
     { label: t("confidence"), cell: confidence, class: "figure" },
-    ...(everyones ? [{ label: t("trace.caller"), cell: (row) => row.caller, class: "short" }] : []),
+    ...(everyones ? [{ label: t("trace.caller"), cell: (row) => called(row.caller), class: "short" }] : []),
     { label: t("trace.time"), cell: (row) => moment(row.time), class: "tight muted" },
   ];
   const outlet = newOutlet();

@@ -2,7 +2,7 @@
 
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any, Self
 
 from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
@@ -13,8 +13,12 @@ from konkyo.api.lanes import Lanes
 from konkyo.base.errors import BadInput, TooLarge
 from konkyo.base.exact import parse_json
 from konkyo.contract.operation import Caller, Operation, Q, R
+from konkyo.models.llm.secrets import ReadSecret, secret_reader
 from konkyo.pipeline.runner import Watcher
 from konkyo.service.core import Service
+
+if TYPE_CHECKING:
+    from konkyo.identity.sessions import Sessions
 
 MAX_REQUEST_ID_CHARS = 255
 
@@ -26,10 +30,28 @@ class Dispatcher:
     service: Service
     access: Access
     lanes: Lanes
+    read_secret: ReadSecret
+    sessions: "Sessions | None"
+
+    @classmethod
+    def over(cls, service: Service, access: Access, lanes: Lanes) -> Self:
+        engine, sessions = service.engine, None
+        read_secret = engine.read_secret or secret_reader(lambda _: "")
+        if access.settings.sign_in:
+            from konkyo.identity.provider import Provider
+            from konkyo.identity.sessions import Sessions
+
+            sessions = Sessions(Provider(access.settings.sign_in, read_secret), engine.store.catalog, engine.chain)
+        return cls(service, access, lanes, read_secret, sessions)
 
     async def identify(self, http: Request) -> Caller:
         """Do this before reading the body, so that a stranger cannot make the server hold a large one."""
-        return await run_in_threadpool(self.access.identify, http.headers, self.service.engine.store.catalog)
+        return await run_in_threadpool(self.access.identify, http, self.service, self.sessions)
+
+    async def authorise(self, operation: Operation[Any, Any], caller: Caller) -> None:
+        """Only a refusal needs a thread, as it is recorded."""
+        if not operation.admits(caller):
+            await run_in_threadpool(self.service.authorise, operation, caller)
 
     async def call(
         self,

@@ -28,6 +28,8 @@ class Guard:
         async def send_safely(message: Message) -> None:
             if message["type"] == "http.response.start":
                 message["headers"] = [*message.get("headers", ()), *HEADERS]
+                if message["status"] == 401:
+                    message["headers"].append((b"www-authenticate", self._access.challenge(scope["path"]).encode()))
             await send(message)
 
         try:

@@ -8,7 +8,7 @@ from konkyo.base.errors import Altered, KonkyoError
 from konkyo.contract.problems import ALTERED, MEDIA_TYPE, ProblemDocument
 from konkyo.pipeline.step import log_safely
 
-HEADERS: dict[int, dict[str, str]] = {401: {"WWW-Authenticate": "Bearer"}, 503: {"Retry-After": "5"}}
+HEADERS: dict[int, dict[str, str]] = {503: {"Retry-After": "5"}}
 
 
 def problem_of(error: Exception) -> ProblemDocument:

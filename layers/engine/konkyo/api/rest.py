@@ -21,7 +21,7 @@ def endpoint(dispatcher: Dispatcher, operation: Operation[Any, Any]) -> Endpoint
 
     async def serve(http: Request) -> Response:
         caller = await dispatcher.identify(http)
-        operation.authorise(caller)
+        await dispatcher.authorise(operation, caller)
         body = await read_body(http, operation.max_bytes)
         # A large upload takes long to parse, so that happens in the lane too.
         return await dispatcher.lanes.run(operation.name, lambda: respond(http, caller, body))

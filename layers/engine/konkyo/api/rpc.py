@@ -71,7 +71,7 @@ async def _answer(dispatcher: Dispatcher, caller: Caller, message: Any, key: str
         reply = failure(id, METHOD_NOT_FOUND, f"There is no such method. There are {', '.join(METHODS)}.")
     else:
         try:
-            operation.authorise(caller)
+            await dispatcher.authorise(operation, caller)
             result = await dispatcher.call(operation, operation.parse(_named(params, operation)), caller, key)
             reply = _reply(id, "result", result.model_dump_json())
         except Exception as error:

@@ -4,13 +4,16 @@ import ipaddress
 import signal
 import socket
 import sys
-from collections.abc import Sequence
+from urllib.parse import urlsplit
 
 import uvicorn
 
 from konkyo.api.access import Access
 from konkyo.api.app import create_app
 from konkyo.base.errors import BadInput
+from konkyo.contract.operation import LOCAL
+from konkyo.identity.settings import put_in_force
+from konkyo.pipeline.config import Config
 from konkyo.service import upkeep
 from konkyo.service.core import Service
 from konkyo.service.keys import has_keys
@@ -19,22 +22,29 @@ LOOPBACK_NAMES = ("localhost", "127.0.0.1", "[::1]")
 MIN_KEY_CHARS = 16
 
 
-def access_for(service: Service, host: str, key: str | None, allowed_hosts: Sequence[str]) -> Access:
+def access_for(service: Service, host: str, key: str | None, config: Config) -> Access:
+    settings, allowed_hosts = config.access(), config.allowed_hosts
     try:
         loopback = host == "localhost" or ipaddress.ip_address(host).is_loopback
     except ValueError:
         raise BadInput(f"--host takes an IP address or localhost, not {host}.") from None
-    # Other names mean a proxy in front, and so callers from other machines.
-    private = loopback and not allowed_hosts
+    # Other names mean a proxy in front, and so callers from other machines. So do sign-in and Slack.
+    private = loopback and not (allowed_hosts or settings.sign_in or settings.slack)
     if not private and key and len(key) < MIN_KEY_CHARS:
         raise BadInput(f"A key that other machines can try needs at least {MIN_KEY_CHARS} characters.")
-    if not private and not key and not has_keys(service.engine.store.catalog):
+    if not (private or key or settings.sign_in) and not has_keys(service.engine.store.catalog):
         raise BadInput(
             "Refusing to serve other machines without a key. "
             "Run `konkyo keys create NAME --role admin`, or set KONKYO_API_KEY."
         )
-    names = frozenset(name.lower() for name in (*LOOPBACK_NAMES, host, *allowed_hosts))
-    return Access(owner_key=key, keyless=private, hosts=names if loopback or allowed_hosts else None)
+    engine = service.engine
+    for secret in settings.secrets():
+        if engine.read_secret:
+            engine.read_secret(secret)
+    put_in_force(engine.store.catalog, engine.chain, settings, LOCAL.name)
+    public = [str(urlsplit(settings.sign_in.url).hostname)] if settings.sign_in else []
+    names = frozenset(name.lower() for name in (*LOOPBACK_NAMES, host, *allowed_hosts, *public))
+    return Access(key, keyless=private, hosts=names if loopback or allowed_hosts else None, settings=settings)
 
 
 def bind(host: str, port: int) -> socket.socket:

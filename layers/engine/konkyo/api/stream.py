@@ -21,7 +21,7 @@ PAST_THE_INPUT = "S4"
 def endpoint(dispatcher: Dispatcher) -> Endpoint:
     async def serve(http: Request) -> Response:
         caller = await dispatcher.identify(http)
-        ASK.authorise(caller)
+        await dispatcher.authorise(ASK, caller)
         question = ASK.parse(parse_object(await read_body(http, ASK.max_bytes)))
         loop, steps = asyncio.get_running_loop(), asyncio.Queue[Step | None]()
         accepted = loop.create_future()

@@ -17,10 +17,11 @@ from konkyo.base import clock
 from konkyo.contract.erasure import ERASURE, Erasure, Ground
 from konkyo.contract.holds import Hold
 from konkyo.contract.models import CALL_TYPES
+from konkyo.contract.people import DENIAL
 from konkyo.contract.traces import TRACE_TYPES
 from konkyo.storage.protocols import MAX_ERASES, Item, Store, Stored
 
-ERASABLE = (*TRACE_TYPES, *CALL_TYPES, "correction", "mark", "translation")
+ERASABLE = (*TRACE_TYPES, *CALL_TYPES, "correction", "mark", "translation", DENIAL)
 """The others record changes to knowledge, rules, policy and keys, and hold no question."""
 MAX_TOTALS_ROWS = 15
 """Once this many are to change, a record erases no further trace, so that it fits any back end's transaction."""

@@ -1,6 +1,8 @@
 """The API function: the same application as `konkyo serve`, behind API Gateway."""
 
 import json
+import os
+import time
 from functools import cache, lru_cache
 
 from aws_lambda_powertools.utilities.parameters import SecretsProvider
@@ -12,11 +14,13 @@ from starlette.applications import Starlette
 from konkyo.api.access import Access
 from konkyo.api.app import create_app
 from konkyo.api.problems import problem
+from konkyo.api.slack import Message
 from konkyo.aws import telemetry
 from konkyo.aws.root import root
 from konkyo.aws.runner import StepFunctionsRunner
 from konkyo.aws.telemetry import Event
 from konkyo.contract.problems import MEDIA_TYPE
+from konkyo.identity.settings import AccessSettings, in_force
 from konkyo.service.core import Service
 from konkyo.storage.aws.clients import translated
 
@@ -31,6 +35,9 @@ TEXT_TYPES = [*DEFAULT_TEXT_MIME_TYPES, MEDIA_TYPE, "image/svg+xml"]
 
 @telemetry.observed
 def handler(event: Event, context: LambdaContext) -> Event:
+    if message := event.get("slack"):
+        application().state.slack.answer(Message.model_validate(message))
+        return {}
     if len(event.get("body") or "") > MAX_BODY_BYTES:
         response = _refusal(413, UPLOAD_TOO_LARGE)
     else:
@@ -44,7 +51,14 @@ def handler(event: Event, context: LambdaContext) -> Event:
 
 
 def application() -> Starlette:
-    return _application(str(_secrets().get(root().settings.owner_secret, max_age=SECRET_SECONDS)))
+    owner_key = str(_secrets().get(root().settings.owner_secret, max_age=SECRET_SECONDS))
+    return _application(owner_key, _access_settings(int(time.monotonic() // SECRET_SECONDS)))
+
+
+@lru_cache(1)
+def _access_settings(period: int) -> str:
+    """Read once in each period. As JSON, which can be a cache's key."""
+    return in_force(root().store.catalog).model_dump_json()
 
 
 @cache
@@ -59,16 +73,24 @@ def _service() -> Service:
 
 
 @lru_cache(1)
-def _application(owner_key: str) -> Starlette:
-    return create_app(_service(), Access(owner_key=owner_key, check_origin=False))
+def _application(owner_key: str, settings: str) -> Starlette:
+    access = Access(owner_key=owner_key, check_origin=False, settings=AccessSettings.model_validate_json(settings))
+    return create_app(_service(), access, hand_over=_answer_later)
 
 
 def _launch(_: Service, job_id: str) -> None:
+    _invoke(root().settings.worker_function, {"job_id": job_id})
+
+
+def _answer_later(message: Message) -> None:
+    """In a second run of this function, as Lambda freezes this one once Slack has its acknowledgement."""
+    function = f"{os.environ['AWS_LAMBDA_FUNCTION_NAME']}:{os.environ['AWS_LAMBDA_FUNCTION_VERSION']}"
+    _invoke(function, {"slack": message.model_dump()})
+
+
+def _invoke(function: str, event: Event) -> None:
     with translated():
-        payload = json.dumps({"job_id": job_id})
-        root().clients("lambda").invoke(
-            FunctionName=root().settings.worker_function, InvocationType="Event", Payload=payload
-        )
+        root().clients("lambda").invoke(FunctionName=function, InvocationType="Event", Payload=json.dumps(event))
 
 
 def _refusal(status: int, detail: str) -> Event:

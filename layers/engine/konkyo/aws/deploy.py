@@ -15,7 +15,7 @@ from pydantic.alias_generators import to_pascal
 
 from konkyo.audit.register import zone_name
 from konkyo.aws.machine import WARM_ONLY
-from konkyo.aws.outside import NONE, parameters_of
+from konkyo.aws.outside import NONE, access_parameters, parameters_of
 from konkyo.aws.root import MODELS
 from konkyo.aws.sam import CLONE, Sam
 from konkyo.aws.settings import decode_models, decode_providers, decode_tools, encode_models, zone_file
@@ -24,6 +24,7 @@ from konkyo.base.errors import BadInput
 from konkyo.base.model import Model
 from konkyo.contract.operation import Progress
 from konkyo.contract.policy import Amendment
+from konkyo.identity.settings import AccessSettings, in_force, put_in_force
 from konkyo.models.llm.settings import Providers
 from konkyo.models.prepare import prepare
 from konkyo.models.settings import ModelSettings
@@ -94,6 +95,7 @@ class Deployer:
         models: ModelSettings | None,
         providers: Providers | None,
         tools: OutsideSettings | None,
+        access: AccessSettings | None = None,
     ) -> None:
         """Create or update the stack. What is not given stays as it is."""
         stack = Stack.find(self._clients, self._name)
@@ -103,6 +105,8 @@ class Deployer:
             providers = providers or decode_providers(now.get("Providers", NONE))
             tools = tools or decode_tools(now.get("Tools", NONE))
             parameters = {**parameters_of(providers, tools, self._clients), **parameters}
+        if access:
+            parameters = {**access_parameters(self._merged(stack, access), self._clients), **parameters}
         chosen = {**(stack.parameters if stack else {}), **parameters}
         if "TimeZone" not in chosen:
             raise BadInput("A new deployment needs --time-zone, such as Asia/Tokyo. It decides which day is today.")
@@ -128,7 +132,7 @@ class Deployer:
             given["Revision"] = fingerprint([before, given])[:16]
         sam.deploy(self._name, self._region, given)
 
-    def finish(self, amendment: Amendment) -> Deployment:
+    def finish(self, amendment: Amendment, access: AccessSettings | None = None) -> Deployment:
         """Everything that CloudFormation cannot do. It is safe to repeat."""
         if (stack := Stack.find(self._clients, self._name)) is None:
             raise BadInput(f"There is no stack {self._name} in {self._region}.")
@@ -136,6 +140,8 @@ class Deployer:
         engine.policies.amend(amendment, OWNER.name)
         if zone_name(engine.store.catalog) not in ("", zone := stack.parameters["TimeZone"]):
             engine.policies.amend(Amendment(time_zone=zone), OWNER.name)
+        if access:
+            put_in_force(engine.store.catalog, engine.chain, self._merged(stack, access), OWNER.name)
         self._say("Uploading the console")
         with translated():
             self._upload_console(stack.outputs["ConsoleBucket"])
@@ -145,6 +151,11 @@ class Deployer:
             )
             secret = self._clients("secretsmanager").get_secret_value(SecretId=stack.outputs["OwnerSecret"])
         return Deployment(url=stack.outputs["Url"], key=secret["SecretString"])
+
+    def _merged(self, stack: Stack | None, given: AccessSettings) -> AccessSettings:
+        """Of sign-in and Slack, the one that the config does not name stays."""
+        now = in_force(open_store(stack.resources, self._clients).catalog) if stack else AccessSettings()
+        return now.model_copy(update={name: getattr(given, name) for name in given.model_fields_set})
 
     def _has_layer(self, layer: str) -> bool:
         client = self._clients("lambda")

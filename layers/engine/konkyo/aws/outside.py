@@ -4,6 +4,7 @@ import re
 
 from konkyo.aws.settings import encode
 from konkyo.base.errors import BadInput, Unavailable
+from konkyo.identity.settings import AccessSettings
 from konkyo.models.llm.secrets import Secret
 from konkyo.models.llm.settings import Endpoint, Providers
 from konkyo.sources.tools.settings import OutsideSettings
@@ -35,6 +36,11 @@ def parameters_of(providers: Providers, tools: OutsideSettings, clients: Clients
         "SecretArns": ",".join(sorted(secrets)) or NONE,
         "BedrockArns": ",".join(sorted(models)) or NONE,
     }
+
+
+def access_parameters(settings: AccessSettings, clients: Clients) -> dict[str, str]:
+    """The settings themselves are stored, as many grants would not fit in a function's environment."""
+    return {"AccessSecretArns": ",".join(sorted({_secret_arn(each, clients) for each in settings.secrets()})) or NONE}
 
 
 def _secret_arn(secret: Secret, clients: Clients) -> str:

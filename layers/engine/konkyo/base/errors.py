@@ -4,10 +4,12 @@
 class KonkyoError(Exception):
     status = 500
 
-    def __init__(self, message: str, *, trace_id: str | None = None) -> None:
+    def __init__(self, message: str, *, trace_id: str | None = None, caller: str | None = None) -> None:
         super().__init__(message)
         self.message = message
         self.trace_id = trace_id
+        self.caller = caller
+        """Who was turned away, for the record, if they are known."""
 
 
 class BadInput(KonkyoError):
@@ -42,6 +44,12 @@ class Gone(KonkyoError):
     status = 410
 
 
+class AwaitingApproval(KonkyoError):
+    """The change is stored, and is made once a second person approves it."""
+
+    status = 428
+
+
 class Unavailable(KonkyoError):
     status = 503
 
@@ -62,6 +70,7 @@ class NewerFormat(KonkyoError):
 
 def error_for(status: int, message: str, *, trace_id: str | None = None) -> KonkyoError:
     """The error that a recorded or received status stands for."""
-    kinds = (BadInput, TooLarge, Unauthenticated, Forbidden, NotFound, Conflict, Gone, Unavailable, PastDeadline)
+    refusals = (BadInput, TooLarge, Unauthenticated, Forbidden, NotFound, Conflict, Gone, AwaitingApproval)
+    kinds = (*refusals, Unavailable, PastDeadline)
     kind = next((kind for kind in kinds if kind.status == status), KonkyoError)
     return kind(message, trace_id=trace_id)

@@ -62,8 +62,11 @@ class Operation(Generic[Q, R]):
     def path_fields(self) -> set[str]:
         return set(re.findall(r"{(\w+)}", self.path))
 
+    def admits(self, caller: Caller) -> bool:
+        return any(map(caller.may, self.roles))
+
     def authorise(self, caller: Caller) -> None:
-        if not any(map(caller.may, self.roles)):
+        if not self.admits(caller):
             raise Forbidden(f"This needs the role {' or '.join(self.roles)}.")
 
     def parse(self, fields: Mapping[str, Any]) -> Q:

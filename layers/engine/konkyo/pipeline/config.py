@@ -7,12 +7,13 @@ from pydantic import BeforeValidator
 
 from konkyo.base.errors import BadInput
 from konkyo.contract.policy import Amendment
+from konkyo.identity.settings import AccessSettings
 from konkyo.models.llm.settings import Providers
 from konkyo.models.settings import ModelSettings
 from konkyo.sources.tools.settings import OutsideSettings
 
 
-class Config(Amendment, Providers, OutsideSettings):
+class Config(Amendment, Providers, OutsideSettings, AccessSettings):
     models: Annotated[
         ModelSettings, BeforeValidator(lambda value: ModelSettings.none() if value == "none" else value)
     ] = ModelSettings()
@@ -32,6 +33,9 @@ class Config(Amendment, Providers, OutsideSettings):
         if others:
             raise BadInput(f"{path} holds more than one YAML document. Remove the `---` between them.")
         return cls.checked(first, str(path)).beside(path.parent)
+
+    def access(self) -> AccessSettings:
+        return AccessSettings(**{name: getattr(self, name) for name in self.model_fields_set & {"sign_in", "slack"}})
 
     def amendment(self) -> Amendment:
         return Amendment(taboo=self.taboo, glossary=self.glossary, time_zone=self.time_zone)

@@ -91,10 +91,11 @@ class Methods(ABC):
         *,
         scope: Mapping[str, str] | None = None,
         as_of: Day = None,
+        on_behalf_of: Person = None,
         request_id: str | None = None,
     ) -> Verdict:
         """Go ahead only if `may_proceed`. A Decimal or an int in `data` keeps every digit."""
-        return self._do(EVALUATE, request_id, kind=kind, data=data, scope=scope, as_of=as_of)
+        return self._do(EVALUATE, request_id, kind=kind, data=data, scope=scope, as_of=as_of, on_behalf_of=on_behalf_of)
 
     def search_rules(self, words: str | None = None, *, scope: str | None = None, start: int = 0) -> rules.RulePage:
         return self._do(rules.SEARCH_RULES, q=words, scope=scope, start=start)

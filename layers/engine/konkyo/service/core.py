@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 from konkyo.audit.holds import waiting_purges
 from konkyo.contract.audiences import Reader
 from konkyo.contract.operation import LOCAL, Caller, Operation, Progress, Q, R, quietly
+from konkyo.identity.refusals import Refusals
 from konkyo.knowledge.reach import ReadersShelf
 from konkyo.knowledge.versions import Access
 from konkyo.pipeline.engine import Engine
@@ -122,6 +123,11 @@ class Service:
         self.sheet_rows = sheet_rows
         """The most in one sheet, where a job's time and the size of its result are limited."""
         self.operations = operations()
+        self.refusals = Refusals(engine.store.log, engine.chain)
+
+    def authorise(self, operation: Operation[Any, Any], caller: Caller) -> None:
+        with self.refusals.recorded(caller.name, operation.name):
+            operation.authorise(caller)
 
     def call(
         self,
@@ -133,6 +139,9 @@ class Service:
         caller: Caller = LOCAL,
         watch: Watcher | None = None,
     ) -> R:
-        operation.authorise(caller)
+        from konkyo.service import approvals
+
+        self.authorise(operation, caller)
         handler: Handler[Q, R] = _handlers[operation]
-        return handler(Call(self, caller, request_id, progress, watch), request)
+        call = Call(self, caller, request_id, progress, watch)
+        return handler(call, approvals.checked(call, operation, request))

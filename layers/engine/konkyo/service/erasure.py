@@ -15,6 +15,7 @@ from konkyo.audit.order import after_seal, seal_before
 from konkyo.audit.tree import Tree
 from konkyo.base import clock
 from konkyo.base.errors import Conflict, KonkyoError, NotFound
+from konkyo.contract.approvals import APPROVE_CHANGE
 from konkyo.contract.audit import RESTORED, Epoch
 from konkyo.contract.calibration import CALIBRATE
 from konkyo.contract.erasure import (
@@ -48,7 +49,7 @@ IN_FLIGHT = timedelta(minutes=5)
 TEXT_FREE = {
     operation.name
     for operation in (ADD_KNOWLEDGE, RETIRE_KNOWLEDGE, LOAD_RULES, CALIBRATE, CLOSE_REVIEW, ERASE, PURGE, RESTORED)
-} | {RELEASE_HOLD.name}
+} | {RELEASE_HOLD.name, APPROVE_CHANGE.name}
 """Their results quote nothing, and whoever made the change must still hear that it was made."""
 
 

@@ -10,6 +10,7 @@ from typing import Any, Literal
 from pydantic_core import to_json
 
 from konkyo.audit.chain import Event
+from konkyo.audit.checks import open_parts
 from konkyo.audit.register import today
 from konkyo.base import clock
 from konkyo.base.canonical import digest
@@ -20,7 +21,7 @@ from konkyo.contract import keys as contract
 from konkyo.contract.keys import Key, KeyChange, KeyId, KeyRequest, Keys, NewKey, Rotation
 from konkyo.contract.operation import LOCAL, Caller, Nothing
 from konkyo.service.core import Call, handles
-from konkyo.storage.protocols import Catalog, Item
+from konkyo.storage.protocols import AuditLog, Catalog, Item, Store
 
 SPACE = "keys"
 NAMES = "key-names"
@@ -44,9 +45,10 @@ def holder(catalog: Catalog, presented: str) -> Caller:
         raise Unauthenticated("The API key is unknown. `konkyo keys create` makes one.")
     key = stored.key
     if key.is_revoked(clock.now()):
-        raise Unauthenticated("The API key was revoked, or replaced by a new one.")
+        raise Unauthenticated("The API key was revoked, or replaced by a new one.", caller=key.name)
     if key.has_expired(today(catalog)):
-        raise Unauthenticated(f"The API key expired after {key.expires}. `konkyo keys rotate` replaces it.")
+        message = f"The API key expired after {key.expires}. `konkyo keys rotate` replaces it."
+        raise Unauthenticated(message, caller=key.name)
     return Caller(name=key.name, roles=frozenset(key.roles), groups=key.groups, delegate=key.delegate)
 
 
@@ -59,10 +61,25 @@ def all_keys(catalog: Catalog) -> list[Key]:
     return sorted((stored.key for stored, _ in _rows(catalog)), key=lambda key: key.created)
 
 
-def people_behind(catalog: Catalog, name: str) -> frozenset[str]:
+def people_behind(store: Store, name: str) -> frozenset[str]:
     """Whom a caller counts as. A key is whoever created or rotated it, however many keys lie between."""
-    known = {person for key in all_keys(catalog) if key.name == name for person in key.counts_as}
-    return frozenset(known or {name})
+    keys = [key for key in all_keys(store.catalog) if key.name == name]
+    known = {person for key in keys for person in key.counts_as}
+    return frozenset(known or (_on_record(store.log).get(name) if keys else None) or {name})
+
+
+def _on_record(log: AuditLog) -> dict[str, set[str]]:
+    """The same for keys from 0.1.0, whose rows do not say who created them."""
+    behind: dict[str, set[str]] = {}
+    seen = set()
+    for stored in reversed(list(log.recent(["key"]))):
+        key = Key.model_validate_json(open_parts(stored)["key"])
+        if stored.payload and not key.revoked and key.key_id not in seen:
+            seen.add(key.key_id)
+            maker = stored.payload.caller
+            people = {key.name} if maker == LOCAL.name else behind.get(maker, {maker})
+            behind[key.name] = behind.get(key.name, set()) | people
+    return behind
 
 
 @handles(contract.CREATE_KEY)
@@ -89,7 +106,7 @@ def rotate(call: Call, request: Rotation) -> NewKey:
     end = clock.now() + timedelta(hours=request.overlap_hours)
     for stored, revision in working:
         change.amend(stored, revision, revoked=min(end, stored.key.revoked or end))
-    return change.issue(terms, people_behind(call.engine.store.catalog, request.name) | _shown_to(call))
+    return change.issue(terms, people_behind(call.engine.store, request.name) | _shown_to(call))
 
 
 @handles(contract.CHANGE_KEY)
@@ -128,7 +145,7 @@ def who_am_i(call: Call, _: Nothing) -> Caller:
 def _shown_to(call: Call) -> frozenset[str]:
     """Whoever holds the data folder hands keys out to others, and is beyond any check in any case."""
     name = call.caller.name
-    return frozenset() if name == LOCAL.name else people_behind(call.engine.store.catalog, name)
+    return frozenset() if name == LOCAL.name else people_behind(call.engine.store, name)
 
 
 def _rows(catalog: Catalog) -> Iterator[tuple[StoredKey, int]]:

@@ -17,6 +17,7 @@ from konkyo.contract.audit import Problem
 from konkyo.pipeline.engine import Engine
 from konkyo.pipeline.step import log_safely
 from konkyo.service import jobs
+from konkyo.service.approvals import drop_lapsed
 from konkyo.service.core import Service
 from konkyo.service.erasure import TEXT_FREE, finish_purges
 from konkyo.storage.working import WorkingRow
@@ -44,6 +45,7 @@ def tidy(service: Service, seconds: float) -> int:
     else:
         jobs.drop_leftovers(engine.store)
     _drop_unused_indexes(engine)
+    drop_lapsed(engine)
     return count
 
 

@@ -16,7 +16,7 @@ def open_upload(call: Call, wanted: NewUpload) -> OpenUpload:
     operation = call.service.operations.get(wanted.operation)
     if not operation or not operation.background:
         raise BadInput(f"operation: {wanted.operation} is not one that runs as a job.")
-    operation.authorise(call.caller)
+    call.service.authorise(operation, call.caller)
     if wanted.size > operation.max_bytes:
         raise TooLarge(f"The request body is over the limit of {operation.max_bytes:,} bytes.")
     job = jobs.open_job(call.engine.store, operation, call.caller, wanted.size)

@@ -21,7 +21,7 @@ MAX_BYTES = 4 * MAX_BODY_BYTES
 
 async def respond(dispatcher: Dispatcher, caller: Caller, http: Request) -> Response:
     async def perform(operation: Operation[Any, Any], arguments: dict[str, Any]) -> Model:
-        operation.authorise(caller)
+        await dispatcher.authorise(operation, caller)
         result: Model = await dispatcher.call(operation, operation.parse(arguments), caller)
         return result
 

@@ -36,12 +36,13 @@ def deploy(
     chosen = settings.models if models or "models" in settings.model_fields_set else None
     providers = settings.providers() if settings.model_fields_set & {"llm", "decisions"} else None
     tools = settings.outside() if settings.model_fields_set & {"mcp_servers", "web_search", "verbatim"} else None
+    access = settings.access() if settings.access().model_fields_set else None
     if finish and (parameters or chosen or providers or tools):
         raise BadInput("--finish does not change the stack, so it takes no parameters, time zone, models or tools.")
     deployer = Deployer(stack, region, warn, progress_bar)
     if not finish:
-        deployer.change(parameters, chosen, providers, tools)
-    deployment = deployer.finish(settings.amendment())
+        deployer.change(parameters, chosen, providers, tools, access)
+    deployment = deployer.finish(settings.amendment(), access)
     say_json(deployment) if as_json else say(f"KONKYO_URL={deployment.url}\nKONKYO_API_KEY={deployment.key}")
 
 

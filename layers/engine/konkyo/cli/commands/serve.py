@@ -36,7 +36,7 @@ def serve(
 
     settings = read_config(config, models)
     with open_service(data_folder(data), settings) as service:
-        access = server.access_for(service, host, key, settings.allowed_hosts)
+        access = server.access_for(service, host, key, settings)
         with server.bind(host, port) as listener:
             if knowledge:
                 warn(load(service, knowledge, restore=False).summary())
