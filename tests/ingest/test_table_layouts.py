@@ -113,3 +113,16 @@ def test_tables_side_by_side_are_read_apart():
         "City: Kobe\nLimit: 80",
         "Zone: North\nFare: 12",
     ]
+
+
+def test_each_part_of_a_long_row_says_what_it_is_about():
+    rules = [f"Rule {n}. " + "Keep it locked away. " * 15 + "Always." for n in range(3)]
+    found = cells("a.md", [("Class", "Store", "Send", "Burn"), ("Secret", *rules)])
+    assert found == [
+        {"Class": "Secret", name: rule} for name, rule in zip(("Store", "Send", "Burn"), rules, strict=True)
+    ]
+
+
+def test_a_note_under_one_table_is_no_title_of_the_next():
+    rows = [["City", "Limit"], ["Nara", 90], ["Kobe", 80], ["※Tax is extra"], [], ["Zone", "Fare"], ["North", 12]]
+    assert [each.headings for each in passages("a.xlsx", xlsx({"S": rows}))] == [("S",)] * 4

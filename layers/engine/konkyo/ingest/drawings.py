@@ -7,7 +7,7 @@ from xml.etree.ElementTree import Element
 from konkyo.ingest.equations import equation
 from konkyo.ingest.passages.blocks import Marker
 from konkyo.ingest.passages.counters import counter_text
-from konkyo.ingest.passages.parts import Box, Paragraph, Part, lines_of, tabulated
+from konkyo.ingest.passages.parts import Box, Paragraph, Part, lines_of, tabulated, words
 from konkyo.ingest.report import Report
 from konkyo.ingest.tables.office import BLACK, ON, WHITE, Package, chosen, link_of, name_of
 
@@ -131,7 +131,8 @@ def _chart(chart: Element, report: Report, place: str) -> Iterator[Part]:
     def points(series: Element, kind: str) -> dict[str | None, str]:
         return {each.get("idx"): each.findtext("{*}v") or "" for each in series.iterfind(f"{{*}}{kind}//{{*}}pt")}
 
-    yield from paragraphs(chart.find("{*}chart/{*}title/{*}tx/{*}rich"), report, place)
+    if title := words(paragraphs(chart.find("{*}chart/{*}title/{*}tx/{*}rich"), report, place)):
+        yield Paragraph(lines_of(title))
     series = chart.findall(".//{*}ser")
     names = [points(each, "cat") for each in series]
     formats = {each.text for each in chart.iterfind(".//{*}val//{*}formatCode")}

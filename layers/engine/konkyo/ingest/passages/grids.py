@@ -7,6 +7,7 @@ from typing import NamedTuple
 from konkyo.contract.entries import Cells
 from konkyo.ingest.passages.blocks import Block
 from konkyo.ingest.tables import shapes
+from konkyo.language.sentences import MAX_CHARS
 
 # Headers and merged cells are repeated in every row, so what may be repeated is bounded.
 WIDEST_SPAN = 64
@@ -39,7 +40,7 @@ class Grid(NamedTuple):
 
     def block(self, depth: int) -> Block | None:
         top, rows = _read(self)
-        lines = [Block(row_text(cells), line, line, cells=cells) for line, cells in rows]
+        lines = [Block(row_text(cells), line, line, cells=cells) for line, row in rows for cells in _fitting(row)]
         if not top and len(lines) > 1 and len(lines[0].cells) > 2 and not any(name for name, _ in lines[0].cells):
             top = lines.pop(0).text  # It may be a header, so every run of rows shows it.
         return Block(top, self.rows[0].line, self.rows[0].line, depth, table=True, children=lines) if lines else None
@@ -51,6 +52,22 @@ def labelled(header: str, value: str) -> str:
 
 def row_text(cells: Cells) -> str:
     return " | ".join(labelled(*cell) for cell in cells)
+
+
+def _fitting(row: Cells) -> Iterator[Cells]:
+    """A row that is too long for one passage, in parts that each begin with the cells that say what it is about."""
+    if len(row_text(row)) <= MAX_CHARS:
+        yield row
+        return
+    named = next((at for at, (name, _) in enumerate(row) if name), 0)
+    key = row[: named + 1] if len(row_text(row[: named + 1])) <= _LONGEST_REPEATED else ()
+    part = key
+    for cell in row[len(key) :]:
+        if len(part) > len(key) and len(row_text((*part, cell))) > MAX_CHARS:
+            yield part
+            part = key
+        part += (cell,)
+    yield part
 
 
 def _read(grid: Grid) -> tuple[str, list[tuple[int, Cells]]]:

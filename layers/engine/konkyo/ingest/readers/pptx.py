@@ -144,7 +144,8 @@ class _Slide:
 
     def _ground(self, behind: Sequence[Shape], shape: Shape) -> str:
         """The colour behind a shape's text, if it is certain. A theme may paint the slide in any way."""
-        if shape.element.find("{*}spPr/{*}solidFill") is not None or shape.element.find("{*}style") is not None:
+        fills = (shape.element.find(path) for path in ("{*}spPr/{*}solidFill", "{*}spPr/{*}gradFill", "{*}style"))
+        if any(each is not None for each in fills) and shape.element.find("{*}spPr/{*}noFill") is None:
             return fill_of(shape.element)
         if shape.role or any(each.area.meets(shape.area) and not each.role for each in behind):
             return ""

@@ -54,6 +54,10 @@ def stacked(rows: Sequence[Row], doubt: Doubt, *, guess: bool) -> Iterator[list[
             table += (*titles, row)
             titles = []
             wide += [row] * (bool(wide) or row is top)
+        # Lone rows that touch the table above, or are marked as remarks, are its notes.
+        if below or (table and shapes.is_remark(run[0].text)):
+            table += titles
+            titles = []
     yield table + titles
 
 

@@ -11,7 +11,7 @@ from konkyo.ingest.readers.records import FIELDS, Records
 from konkyo.ingest.readers.rows import add_rows, as_form, lacks_header
 from konkyo.ingest.report import Report
 from konkyo.ingest.tables import Row, Table
-from konkyo.ingest.tables.shapes import LONGEST_LABEL, has_figures, is_label
+from konkyo.ingest.tables.shapes import has_figures, is_label, is_remark
 from konkyo.ingest.tables.table import HEADER_WITHIN, build_table, count_known, filled
 from konkyo.ingest.tables.tiers import with_one_header
 from konkyo.ingest.tables.workbook import read_book
@@ -86,7 +86,7 @@ class _SheetReader:
         """A row says little without the table's name, and the unit or date that may stand beside it."""
         caption = " ".join(row.text for row in table.above)
         first = next((cell for row in table.above for cell in row.cells if cell), "")
-        title = next((text for text in (caption, first) if len(text) <= LONGEST_LABEL and is_label(text)), "")
+        title = next((text for text in (caption, first) if is_label(text)), "")
         headings = (*self._headings, *filter(None, [title]))
         if title != caption:
             self._add_notes(table.above, headings)
@@ -109,7 +109,7 @@ def _footnotes(rows: Sequence[Row]) -> Sequence[Row]:
     while start and filled(rows[start - 1]) == 1:
         start -= 1
     for index in range(max(start, 1), len(rows)):
-        marked = rows[index].text.lstrip("(（").startswith(("※", "*", "注", "Note"))
+        marked = is_remark(rows[index].text)
         if marked or (index == start and len(rows[0].cells) > 2 and rows[index].number > rows[index - 1].number + 1):
             return rows[index:]
     return ()

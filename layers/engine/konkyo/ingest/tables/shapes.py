@@ -11,6 +11,7 @@ LONGEST_LABEL = 80
 _NUMBER = re.compile(r"[\d＿_][\d＿_,.，．]*")
 _FIGURE = re.compile(r"[\d＿]|[〇一二三四五六七八九十百千万][時日円年月分回割]")
 _TICK = re.compile(r"[○◯〇●◎△▲✓✔✗✘×☐☑☒xX]")
+_REMARK = re.compile(r"[(（]?(?:[※*＊]|注[\d\s:：)）]|Notes?[\s\d]*+:)")
 _DITTO = frozenset({"〃", "同上", "ditto", "Ditto"})
 _DECORATED = re.compile(r"【.+】|[<＜《〈].+[>＞》〉]|[■◆▼].+")
 
@@ -29,6 +30,10 @@ def is_ditto(cell: str) -> bool:
 
 def is_label(text: str) -> bool:
     return 0 < len(text) <= LONGEST_LABEL and "。" not in text and not text.endswith(".")
+
+
+def is_remark(text: str) -> bool:
+    return _REMARK.match(text) is not None
 
 
 def is_decorated(text: str) -> bool:
@@ -91,7 +96,7 @@ def bands(rows: Sequence[Texts], marked: Container[int]) -> set[int]:
     for at in reversed(range(len(rows))):
         if not is_lone(rows[at]):
             heads_rows = True
-        elif heads_rows and is_label(rows[at][0]) and not rows[at][0].startswith(("※", "*")):
+        elif heads_rows and is_label(rows[at][0]) and not is_remark(rows[at][0]):
             lone.add(at)
     if sure := {at for at in lone if at in marked or is_decorated(rows[at][0])}:
         return sure
