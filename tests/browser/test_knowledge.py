@@ -64,3 +64,12 @@ def test_markup_in_a_file_and_its_name_stays_text(visit):
     page.get_by_role("link", name=name).click()
     expect(page.locator("h1")).to_have_text(name)
     stays_text(settled(page), content)
+
+
+def test_the_preview_names_what_is_left_out_and_goes_on_without_a_bad_file(visit):
+    page = choose(visit("knowledge"), {"tide.md": "The slipway shuts at ~~four~~ five.\n", "photo.png": "x"})
+    press(page, "Remove photo.png")
+    expect(page.locator(".notice.caution")).to_contain_text(["tide.md: Struck-out text was left out"])
+    page.get_by_text("Where", exact=True).click()
+    expect(page.locator(".notice.caution li")).to_have_text("line 1four")
+    expect(press(page, "Publish").get_by_text("Published.")).to_be_visible()

@@ -3,6 +3,8 @@ from datetime import date, datetime, time, timedelta
 import pytest
 
 from konkyo.base.errors import BadInput
+from konkyo.contract.knowledge import File
+from konkyo.contract.rules import LOAD_RULES, RuleLoad
 from konkyo.ingest.readers import read_file
 from konkyo.ingest.tables import read_table
 from konkyo.ingest.tables.number_formats import cell_text
@@ -261,3 +263,10 @@ def test_a_batch_skips_and_names_what_is_not_live_and_settles_its_dates():
         ("struck-out text was left out.",),
     )
     assert (second.row, second.subject) == (3, Aside("struck-out text was left out."))
+
+
+def test_a_struck_rule_is_not_loaded_and_the_load_says_so(service):
+    old = [(cell, "struck") for cell in ("A", "Up to 30.", "amount <= 30")]
+    data = xlsx({"S": [["id", "statement", "expression"], old, ["B", "Up to 45.", "amount <= 45"]]})
+    change = service.call(LOAD_RULES, RuleLoad(files=[File(name="a.xlsx", data=data)]))
+    assert (change.added, change.warnings) == (["B"], ["a.xlsx: struck-out text was left out (row 2)"])

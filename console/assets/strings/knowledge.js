@@ -41,7 +41,7 @@ export default {
     ja: "同じ名前のファイルは差し替えになります。公開するまで回答は変わりません。",
   },
   "load.drop": { en: "Drop files here, or choose them", ja: "ここにファイルをドロップ、または選択" },
-  "load.kinds": { en: "PDF, Word, Excel, CSV, Markdown, text, HTML or JSON", ja: "PDF、Word、Excel、CSV、Markdown、テキスト、HTML、JSON" },
+  "load.kinds": { en: "PDF, Word, Excel, PowerPoint, CSV, Markdown, text, HTML or JSON", ja: "PDF、Word、Excel、PowerPoint、CSV、Markdown、テキスト、HTML、JSON" },
   "load.dates": { en: "Days in force, for files that state none", ja: "適用期間を指定する（ファイルに記載がない場合）" },
   "load.reading": { en: "Reading the files…", ja: "ファイルを読み込んでいます…" },
   "load.large": { en: "One load takes up to {size} MiB of files.", ja: "一度に追加できるのは {size} MiB までです。" },
@@ -70,4 +70,39 @@ export default {
   "impact.day": { en: "Compared on {day}", ja: "{day} 時点で比較" },
   "impact.current": { en: "Now", ja: "現在" },
   "impact.proposed": { en: "After the change", ja: "変更後" },
+  "finding.struck": { en: "Struck-out text was left out", ja: "取り消し線の付いた文字は除きました" },
+  "finding.hidden": { en: "Hidden text was left out", ja: "非表示の文字は除きました" },
+  "finding.covered": { en: "Text that is covered by a box was left out", ja: "塗りつぶしで隠された文字は除きました" },
+  "finding.aside": {
+    en: "Comments, tracked deletions or speaker's notes were left out",
+    ja: "コメント、変更履歴の削除部分、発表者ノートは除きました",
+  },
+  "finding.running": {
+    en: "Running headers, footers, watermarks, navigation or tables of contents were left out",
+    ja: "ヘッダー、フッター、透かし、ナビゲーション、目次は除きました",
+  },
+  "finding.picture": { en: "Pictures were not read", ja: "画像は読み込んでいません" },
+  "finding.recognised": {
+    en: "Text was recognised in pictures, and may be wrong",
+    ja: "画像から文字を認識しました。誤りがあるかもしれません",
+  },
+  "finding.doubtful": {
+    en: "The layout is unclear, so compare the passages with the file",
+    ja: "レイアウトを確定できません。元のファイルと見比べてください",
+  },
+  "finding.missing": {
+    en: "Some text reached no passage, so compare the passages with the file",
+    ja: "取り込めなかった文字があります。元のファイルと見比べてください",
+  },
+  "report.where": { en: "Where", ja: "該当箇所" },
+  "report.unreadable": {
+    en: "Some files cannot be read. Mend them, or remove them and go on with the rest",
+    ja: "読み込めないファイルがあります。修正するか、除外して残りを追加してください",
+  },
+  "report.remove": { en: "Remove {name}", ja: "{name} を除外" },
+  "report.olderReader": { en: "Read by an older reader: add it again", ja: "旧方式で読み込み済み：もう一度追加してください" },
+  "position.rows": { en: "rows {first}–{last}", ja: "{first}〜{last}行目" },
+  "position.slide": { en: "slide {first}", ja: "スライド{first}" },
+  "position.slides": { en: "slides {first}–{last}", ja: "スライド{first}〜{last}" },
+  "position.paragraph": { en: "paragraph {first}", ja: "{first}段落目" },
 };

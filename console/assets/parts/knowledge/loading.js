@@ -13,6 +13,7 @@ import { groupsIn } from "../groups.js";
 import { impactButton } from "../impact.js";
 import { card, disclosure, field, gradually, prose } from "../layout.js";
 import { difference, fileStatus, passage } from "./passages.js";
+import { leftOut, unreadable } from "./report.js";
 
 const MAX_MIB = 191;
 const GROUPS = ["audience", "applies_to", "owners"];
@@ -40,6 +41,8 @@ export function loading({ signal, redraw }) {
   const forget = () => delete session.memory.load;
 
   function preview(body, found) {
+    if (found.skipped?.length) return unreadable(found, (name) => take(chosen.files.filter((file) => file.name !== name)));
+    const reported = new Set(found.files.flatMap((file) => file.notes));
     if (![found.added, found.replaced, found.retired].flat().length)
       return notice({ tone: "neutral", symbol: "tick", title: t("load.same") });
     const result = newOutlet();
@@ -57,7 +60,8 @@ export function loading({ signal, redraw }) {
     };
     return [
       h("h3", {}, t("load.preview")),
-      found.notes.map((note) => caution(note)),
+      found.notes.filter((note) => !reported.has(note)).map((note) => caution(note)),
+      found.files.map(leftOut),
       h(
         "ol",
         { class: "items" },
@@ -85,7 +89,8 @@ export function loading({ signal, redraw }) {
         throw new ApiError(413, t("load.large", { size: MAX_MIB }));
       const body = { files: await encoded(files), valid_from: from || undefined, valid_until: until || undefined };
       for (const name of GROUPS) body[name] = groupsIn(chosen[name]);
-      return preview(body, await upload("preview_knowledge", "knowledge/preview", { body, signal, progress }));
+      const trial = { body: { ...body, skip_bad: true }, signal, progress };
+      return preview(body, await upload("preview_knowledge", "knowledge/preview", trial));
     });
   };
   const take = (files) => {

@@ -28,6 +28,7 @@ class FilePreview(Model):
     differences: list[Difference] = Field(description="For a new file, its passages.")
     more: bool = Field(description="Whether differences were left out for length.")
     findings: list[Finding] = Field([], description="What the reader left out, or is not sure of.")
+    notes: list[str] = Field([], description="Those of the load's notes that sum up these findings.")
     timeline: list[Period] = Field([], description="The one that would result.")
     changes_today: bool = Field(True, description="Whether today's answers would come from other words.")
     starts: date | None = Field(None, description="A first day that its text states. Send it as `valid_from`.")

@@ -62,7 +62,7 @@ class RuleIds(Model):
 class RulesChanged(Model):
     version: str
     published: bool
-    warnings: list[str] = added([], description="What lint found in the rules that were given.")
+    warnings: list[str] = added([], description="What was left out of the files, and what lint found.")
     added: list[str] = []
     revised: list[str] = []
     drafted: list[str] = []

@@ -159,9 +159,10 @@ class Rulebook:
         return self._register.edit(attempt)
 
 
-def _warning(change: RulesChanged, loaded: Iterable[Loaded]) -> RulesChanged:
+def _warning(change: RulesChanged, loaded: list[Loaded]) -> RulesChanged:
+    left_out = dict.fromkeys(note for each in loaded for note in each.left_out)
     found = (f"{slip.rule_id}: {slip.message}" for each in loaded for slip in slips(each.compiled))
-    return change.model_copy(update={"warnings": list(islice(found, MAX_WARNINGS))})
+    return change.model_copy(update={"warnings": [*left_out, *islice(found, MAX_WARNINGS)]})
 
 
 def _examples_must_pass(loaded: Iterable[Loaded], today: date) -> None:

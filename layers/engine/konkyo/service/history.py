@@ -61,7 +61,8 @@ def preview(call: Call, upload: Upload) -> Preview:
         starts = (
             stated_start(passages[0]) if len(loaded) == 1 and not (loaded[0].valid_from or upload.valid_from) else None
         )
-        findings, _ = page(draft.reports.get(name, Report()).findings, PAGE_CHARS // (10 * len(draft.unsaved)) + 1)
+        report = draft.reports.get(name, Report())
+        findings, _ = page(report.findings, PAGE_CHARS // (10 * len(draft.unsaved)) + 1)
         files.append(
             FilePreview(
                 name=name,
@@ -70,6 +71,7 @@ def preview(call: Call, upload: Upload) -> Preview:
                 differences=shown,
                 more=more,
                 findings=findings,
+                notes=[f"{name}: {note}" for note in report.notes()],
                 timeline=periods(document, after[name])[-PERIODS_SHOWN:],
                 changes_today=any(each.first <= draft.today <= each.last for each in changes(earlier, document)),
                 starts=starts,

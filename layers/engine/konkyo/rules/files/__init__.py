@@ -10,6 +10,7 @@ from konkyo.contract.rule_definition import Rule
 from konkyo.ingest.tables import TABLE_SUFFIXES, refuse_all
 from konkyo.ingest.uploads import visible_files
 from konkyo.rules import packs
+from konkyo.rules.asides import Aside
 from konkyo.rules.compiled import Compiled
 from konkyo.rules.entry import entered
 from konkyo.rules.files.documents import json_entries, yaml_entries
@@ -24,13 +25,15 @@ READERS: dict[str, Callable[[str, bytes], Iterable[tuple[str, Any]]]] = {
     ".json": json_entries,
     **dict.fromkeys(TABLE_SUFFIXES, table_entries),
 }
-"""Each gives a place, and there a rule's fields or the BadInput that stands for them."""
+"""Each gives a place, and there a rule's fields or the BadInput that stands for them, or an Aside."""
 
 
 class Loaded(NamedTuple):
     compiled: Compiled
     file: str = ""
     place: str = ""
+    left_out: tuple[str, ...] = ()
+    """What its file holds that is not live."""
 
 
 def collect(paths: Iterable[Path]) -> list[File]:
@@ -50,11 +53,11 @@ def collect(paths: Iterable[Path]) -> list[File]:
 
 
 def read_rules(files: Sequence[File], rules: Sequence[Rule] = ()) -> list[Loaded]:
-    entries = [("", "", rule) for rule in rules]
+    entries: list[tuple[str, str, Any, tuple[str, ...]]] = [("", "", rule, ()) for rule in rules]
     entries += [(file.path or file.name, *entry) for file in files for entry in _entries(file)]
     loaded: dict[tuple[str, object], Loaded] = {}
     problems: list[str] = []
-    for file, place, fields in entries:
+    for file, place, fields, left_out in entries:
         name = fields.id if isinstance(fields, Rule) else fields.get("id") if isinstance(fields, dict) else None
         place = ", ".join(filter(None, (place, name and f"rule {name}")))
         try:
@@ -62,7 +65,7 @@ def read_rules(files: Sequence[File], rules: Sequence[Rule] = ()) -> list[Loaded
                 raise fields
             rule = fields if isinstance(fields, Rule) else Rule.checked(fields)
             compiled = entered(rule)
-            twin = loaded.setdefault((rule.id, rule.valid_from), Loaded(compiled, file, place))
+            twin = loaded.setdefault((rule.id, rule.valid_from), Loaded(compiled, file, place, left_out))
             if twin.compiled.rule != compiled.rule:
                 raise BadInput(f"its id is taken at {twin.place}. Give it another, or a later valid_from.")
         except BadInput as error:
@@ -72,11 +75,14 @@ def read_rules(files: Sequence[File], rules: Sequence[Rule] = ()) -> list[Loaded
     return list(loaded.values())
 
 
-def _entries(file: File) -> list[tuple[str, Any]]:
+def _entries(file: File) -> list[tuple[str, Any, tuple[str, ...]]]:
     if (reader := READERS.get(PurePosixPath(file.name).suffix.lower())) is None:
         raise BadInput(f"{file.name}: rules are read from {', '.join(READERS)} files.")
-    if not (entries := [(f"{file.name}, {place}", fields) for place, fields in reader(file.name, file.data)]):
-        raise BadInput(f"{file.name}: it holds no rules.")
+    found = list(reader(file.name, file.data))
+    left_out = tuple(each.message for _, each in found if isinstance(each, Aside))
+    entries = [(f"{file.name}, {place}", each, left_out) for place, each in found if not isinstance(each, Aside)]
+    if not entries:
+        raise BadInput("\n".join((f"{file.name}: it holds no rules.", *left_out)))
     return entries
 
 

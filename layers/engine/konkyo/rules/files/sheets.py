@@ -8,8 +8,10 @@ from konkyo.base.errors import BadInput
 from konkyo.base.text import tidy
 from konkyo.ingest.audiences import AUDIENCE_FIELDS
 from konkyo.ingest.readers.records import FIELDS as ROW_FIELDS
+from konkyo.ingest.report import Report
 from konkyo.ingest.tables import Aliases, read_table
 from konkyo.ingest.validity import VALIDITY_FIELDS
+from konkyo.rules.asides import Aside
 from konkyo.rules.cells import truth
 from konkyo.rules.files.plain_yaml import read_yaml
 
@@ -49,6 +51,10 @@ def table_entries(name: str, data: bytes) -> Iterator[tuple[str, Any]]:
             # A misspelt "exception" must not quietly change every verdict.
             known = ", ".join(FIELDS)
             raise BadInput(f'{name}: the column "{header}" is none of {known}. Begin its name with # to skip it.')
+    report = Report()
+    for number, kind in table.left_out:
+        report.add(kind, f"row {number}")
+    yield from (("", Aside(f"{name}: {note.removesuffix('.')}")) for note in report.notes())
     for row in table.rows:
         try:
             if row.problem:
