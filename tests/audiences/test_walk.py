@@ -113,6 +113,8 @@ def fields(service):
         "rule_id": [None, "R-1", "R-2"],
         "rule_ids": [["R-2"]],
         "status": ["any", None],
+        "fact": ["kind"],
+        "value": ["bonus"],
         "ever": [True],
         "kind": [None, SUBJECT["kind"]],
         "data": [SUBJECT["data"]],

@@ -1,4 +1,8 @@
 export default {
+  "trace.withheld": {
+    en: "Some of what went into this trace is for others, so only its outcome and receipt are shown.",
+    ja: "このトレースには閲覧できない情報が含まれるため、結果とレシートのみ表示します。",
+  },
   "nav.traces": { en: "Traces", ja: "トレース" },
   "traces.everyones": {
     en: "Every caller's requests as they were recorded, newest first.",

@@ -8,12 +8,13 @@ import { href } from "../lib/router.js";
 import { called, may } from "../lib/session.js";
 import { pager } from "../parts/controls.js";
 import { confirmation, newOutlet, nothing, notice } from "../parts/feedback.js";
+import { audienceBadges } from "../parts/groups.js";
 import { loading } from "../parts/knowledge/loading.js";
 import { card, gradually, page, prose, table } from "../parts/layout.js";
 
 const VERSIONS_SHOWN = 10;
 
-function held({ name, entries }, version, redraw) {
+function held({ name, entries, audiences }, version, redraw) {
   const outlet = newOutlet();
   const retire = async (progress) => {
     await call("knowledge/retire", {}, { body: { names: [name] }, progress });
@@ -26,6 +27,7 @@ function held({ name, entries }, version, redraw) {
       "div",
       { class: "joined" },
       h("a", { href: href("knowledge/file", { name, version }) }, prose("span", name)),
+      audienceBadges(audiences),
       entries > 1 && h("span", { class: "muted small" }, t("knowledge.entries", { count: number(entries) })),
       may(["edit"]) &&
         confirmation({ label: t("retire"), consequence: t("knowledge.retiring", { name }), outlet }, retire),

@@ -97,10 +97,11 @@ export async function trace({ params, signal }) {
     reply?.genealogy.edges.length > 0 && card({ title: t("graph.title"), lead: t("graph.lead") }, graph(reply.genealogy)),
     card(
       { title: t("trace.stages"), lead: t("trace.stagesLead") },
-      timeline(found),
-      disclosure(t("trace.observations"), () => json(found.observations)),
+      found.withheld
+        ? notice({ tone: "neutral", symbol: "void", title: t("trace.withheld") })
+        : [timeline(found), disclosure(t("trace.observations"), () => json(found.observations))],
     ),
-    replay(id, signal),
+    !found.withheld && replay(id, signal),
     reply && versions(reply),
     place(found.record),
   );

@@ -189,6 +189,7 @@ class Draft:
             skipped=self._skipped,
             entries=sum(held.entries for held in after.values()),
             notes=self.remarks
+            + self._restrictions.remarks
             + [
                 f"{new}: its text is mostly that of {old}, and both now answer. Retire that one if this replaces it."
                 for new, old in self._similar.items()

@@ -24,6 +24,7 @@ class Restrictions:
         self._files = dict(access.files)
         self.shut = {name for name, held in access.latest.items() if not self._reader.may_read_all(held.audiences)}
         """The files that this editor may not change, as some or all of each is for others."""
+        self.remarks: list[str] = []
         self._by_digest = {
             origin.digest: access.files[name]
             for name, origin in origins.files.items()
@@ -83,6 +84,8 @@ class Restrictions:
                     "or --audience everyone."
                 )
             self._files[name] = terms.model_copy(update={"settled": True})
+            if upload.audience is None:
+                self.remarks.append(f"{name}: it looks restricted, and everyone may read it. Give it an `audience`.")
         groups = {field: terms.applied.get(field, ()) for field in AUDIENCE_FIELDS}
         if label or any(groups.values()):
             entries = [_with_groups(entry, groups) for entry in entries]
