@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+from konkyo import Embedded
 from konkyo.base.errors import BadInput, Forbidden, NotFound
 from konkyo.contract.history import DIFF_KNOWLEDGE, KNOWLEDGE_HISTORY, PREVIEW_KNOWLEDGE, SHOW_SOURCE
 from konkyo.contract.knowledge import EXPORT_KNOWLEDGE, LIST_KNOWLEDGE, RETIRE_KNOWLEDGE
@@ -11,6 +12,7 @@ from tests.audiences.support import (
     MEMBER,
     PARKING,
     PAY,
+    PAY_QUESTION,
     STAFF,
     ask,
     do,
@@ -152,3 +154,11 @@ def test_the_command_gives_groups_and_lists_them(tmp_path):
     assert "pay.md: only hr, legal may read it." in added.stdout
     [entry] = json.loads(konkyo("knowledge", "export", *data).stdout)
     assert (entry["audience"], entry["applies_to"]) == (["hr", "legal"], ["tokyo"])
+
+
+def test_python_gives_groups_and_only_validates_when_asked_to(tmp_path):
+    (file := tmp_path / "pay.md").write_text(PAY)
+    with Embedded(tmp_path / "data", models="none") as engine:
+        assert not engine.add_knowledge(file, validate_only=True).published
+        assert "9,000,000" not in engine.ask(PAY_QUESTION).generated_response
+        assert "pay.md: only hr may read it." in engine.add_knowledge(file, audience=["hr"]).notes

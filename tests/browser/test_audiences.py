@@ -18,6 +18,7 @@ def test_a_restricted_file_is_loaded_read_and_reviewed_by_its_audience_alone(vis
     owner = visit("knowledge", key=key(site, "edit", groups=["salvors"])["key"])
     owner.get_by_text("Who may read them").click()
     owner.get_by_label("Audience").fill("Salvors")
+    owner.keyboard.press("Tab")
     choose(owner, {"bounty.md": "# Bounty\n\nThe bounty for a salvaged anchor is 410 pounds.\n"})
     expect(owner.get_by_text("only salvors may read it")).to_be_visible()
     expect(press(owner, "Publish").locator(".items li", has_text="bounty.md")).to_contain_text("Only salvors")

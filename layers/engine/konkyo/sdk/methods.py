@@ -1,13 +1,13 @@
 """The everyday operations as plain methods, for the client and the in-process engine alike."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from datetime import date
 from pathlib import Path
 from typing import Any, Self
 from warnings import warn
 
-from konkyo.contract import agents, audit, intents, knowledge, proofs, rules
+from konkyo.contract import agents, audit, history, intents, knowledge, proofs, rules
 from konkyo.contract.asking import ASK, Answer, Question
 from konkyo.contract.corrections import Correction
 from konkyo.contract.evaluating import EVALUATE, Verdict
@@ -132,7 +132,12 @@ class Methods(ABC):
         return self._do(audit.VERIFY)
 
     def add_knowledge(
-        self, *paths: Path | str, validate_only: bool = False, progress: Progress = quietly
+        self,
+        *paths: Path | str,
+        audience: Sequence[str] | None = None,
+        applies_to: Sequence[str] | None = None,
+        validate_only: bool = False,
+        progress: Progress = quietly,
     ) -> knowledge.Change:
         """Files or folders on this machine. A file in a folder that is of no kind that can be read gives a warning."""
         from konkyo.ingest.uploads import collect
@@ -140,7 +145,9 @@ class Methods(ABC):
         upload, skipped = collect(map(Path, paths))
         for path in skipped:
             warn(f"Not loaded, as this kind of file is not read: {path}", stacklevel=2)
-        wanted = upload.model_copy(update={"validate_only": validate_only})
+        wanted = knowledge.Upload.checked(dict(upload) | {"audience": audience, "applies_to": applies_to})
+        if validate_only:
+            return self.call(history.PREVIEW_KNOWLEDGE, wanted, progress=progress)
         return self.call(knowledge.ADD_KNOWLEDGE, wanted, progress=progress)
 
     def retire_knowledge(self, *names: str) -> knowledge.Change:

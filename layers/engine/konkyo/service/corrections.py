@@ -1,6 +1,6 @@
 """Correcting verdicts, and what is learnt from that."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import islice
 
@@ -40,12 +40,12 @@ def list_corrections(call: Call, query: contract.CorrectionQuery) -> contract.Co
     if query.trace_id:
         Recording.find(store.log, query.trace_id, _only(call))
         every = corrections.of_trace(store, query.trace_id)
-        found: Iterator[contract.Correction] = filter(
+        found: Iterable[contract.Correction] = filter(
             lambda each: not query.before or each.correction_id < query.before, every
         )
     else:
         found = corrections.recent(store, _only(call), query.before)
-    page = list(islice(_readable(call, found), query.limit + 1))
+    page = list(islice(as_told(call, found), query.limit + 1))
     more = len(page) > query.limit
     return contract.CorrectionPage(corrections=page[: query.limit], next=page[-2].correction_id if more else None)
 
@@ -95,7 +95,7 @@ def _overrides(call: Call) -> list[Override]:
     return overrides
 
 
-def _readable(call: Call, found: Iterator[contract.Correction]) -> Iterator[contract.Correction]:
+def as_told(call: Call, found: Iterable[contract.Correction]) -> Iterator[contract.Correction]:
     """A reason may quote its rule. So of corrections to a rule for others, only an override's verdict is told."""
     for each in found:
         if each.by == call.caller.name or call.hidden_rules.isdisjoint(each.rule_ids):

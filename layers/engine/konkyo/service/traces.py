@@ -27,6 +27,7 @@ from konkyo.pipeline.recording import Recording
 from konkyo.pipeline.table import BY_ID
 from konkyo.rules import corrections
 from konkyo.service.core import Call, handles
+from konkyo.service.corrections import as_told
 from konkyo.service.former_readers import may_see_working
 from konkyo.storage.protocols import Store, Stored
 
@@ -51,7 +52,7 @@ def list_traces(call: Call, query: TraceQuery) -> TracePage:
     for summary in map(_summary, islice(found, MAX_EXAMINED)):
         last, time = summary.trace_id, datetime.fromisoformat(summary.time)
         if (not start or start <= time) and (not end or time < end) and _matches(summary, query):
-            traces.append(summary.model_copy(update={"override": _override(store, summary)}))
+            traces.append(summary.model_copy(update={"override": _override(call, summary)}))
         if len(traces) == query.limit:
             break
     return TracePage(traces=traces, next=last if next(found, None) else None)
@@ -94,10 +95,11 @@ def _moment(store: Store, given: date | None, days_later: int) -> datetime | Non
     return clock.midnight(day, time_zone(store.catalog))
 
 
-def _override(store: Store, summary: TraceSummary) -> Override | None:
+def _override(call: Call, summary: TraceSummary) -> Override | None:
     """One that has been altered is for verification to name, and must not take the list away."""
     with suppress(Altered):
-        for each in corrections.of_trace(store, summary.trace_id) if summary.type == "verdict" else ():
+        found = corrections.of_trace(call.engine.store, summary.trace_id) if summary.type == "verdict" else ()
+        for each in as_told(call, found):
             if each.overrides:
                 return Override.model_validate(dict(each), extra="ignore")
     return None
