@@ -1,8 +1,14 @@
+import html
 import json
 import threading
 
+from hypothesis import given
+from hypothesis import strategies as st
+
+from konkyo.api.slack.events import plain
 from konkyo.contract.marks import LIST_MARKS
 from konkyo.contract.people import CHANGE_PERSON
+from konkyo.contract.review import ANSWER_QUESTION
 from konkyo.contract.traces import GET_TRACE, LIST_TRACES
 from tests.identity.slack import buttons, signed
 from tests.identity.support import PUBLIC, RESTRICTED, SALARY, account, later
@@ -83,6 +89,20 @@ def test_groups_come_with_a_link_and_go_with_the_provider(site, monkeypatch):
     assert SALARY not in json.dumps(write(site, RESTRICTED))
     do(site, CHANGE_PERSON, name=name, blocked=True)
     assert "blocked" in json.dumps(write(site, PUBLIC))
+
+
+def test_an_owners_answer_to_a_deferred_question_is_told_once(site):
+    question = "Who painted the lighthouse mural?"
+    deferred = trace_of(site, write(site, question)).trace_id
+    do(site, ANSWER_QUESTION, question=question, answer="The harbour master did.", trace_ids=[deferred])
+    write(site, PUBLIC)
+    assert "The harbour master did." in json.dumps(site.workspace.reply())
+    assert ["18 months" in json.dumps(write(site, PUBLIC)) for _ in range(2)] == [True, True]
+
+
+@given(st.text("<>&|@!;a ltgmp"))
+def test_what_someone_typed_comes_back_from_slacks_escaping(text):
+    assert plain(f"<@UBOT> {html.escape(text, quote=False)}") == text.strip()
 
 
 def test_guests_strangers_and_shared_channels_are_refused(site):

@@ -118,6 +118,8 @@ export default {
   "approvals.offMeans": { en: "Another administrator must approve this too.", ja: "この操作にも別の管理者の承認が必要です。" },
   "change.add_knowledge": { en: "Publish documents", ja: "文書の公開" },
   "change.retire_knowledge": { en: "Retire documents", ja: "文書の廃止" },
+  "change.roll_back_knowledge": { en: "Roll documents back", ja: "文書の巻き戻し" },
+  "change.name_value": { en: "Declare a fact's value", ja: "項目の値の登録" },
   "change.answer_question": { en: "Publish an owner's answer", ja: "担当者の回答の公開" },
   "change.load_rules": { en: "Put rules in force", ja: "ルールの適用" },
   "change.retire_rules": { en: "Retire rules", ja: "ルールの廃止" },

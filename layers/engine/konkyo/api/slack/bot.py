@@ -3,7 +3,7 @@
 import logging
 from contextlib import suppress
 from datetime import timedelta
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, Literal, NamedTuple
 
 from slack_sdk import WebClient
@@ -22,7 +22,8 @@ from konkyo.base.model import Model
 from konkyo.base.text import Language, language_of
 from konkyo.contract.asking import ASK
 from konkyo.contract.marks import MARK_ANSWER
-from konkyo.contract.operation import Caller
+from konkyo.contract.operation import Caller, Nothing
+from konkyo.contract.review import MY_ANSWERED
 from konkyo.identity.settings import Slack
 from konkyo.pipeline.step import log_safely
 from konkyo.storage.protocols import Item, Rejected
@@ -57,10 +58,8 @@ class Bot:
     def answer(self, message: Message) -> None:
         """At most once, however often Slack or the host delivers it."""
         try:
-            self._catalog.put(Item(SPACE, fingerprint([message.channel, message.ts]), "{}"), clock.now() + KEPT)
-            self._answer(message, self._client())
-        except Rejected:
-            pass
+            if self._is_first(message.channel, message.ts):
+                self._answer(message, self._client())
         except SlackApiError as error:
             log.error("Slack refused a call (%s). Check the app's scopes and token.", error.response.get("error"))
         except Exception as error:
@@ -71,17 +70,24 @@ class Bot:
         channel = slack.conversations_info(channel=message.channel)["channel"]
         spoken: Language = "ja" if user.get("locale", "").startswith("ja") else "en"
         language = language_of(message.text) if message.text else spoken
+        send = partial(_send, slack, message, direct=bool(channel.get("is_im")))
         try:
             asker = self._asker(user, channel)
             reply = self._mark(message, asker, language) if message.trace_id else self._ask(message, asker, language)
         except Exception as error:
-            reply = replies.notice("failed", language, problem_of(error).detail)
-        sent: dict[str, Any] = {"channel": message.channel, **reply._asdict()}
-        if channel.get("is_im") and not message.trace_id:
-            slack.chat_postMessage(**sent, thread_ts=message.thread or message.ts, unfurl_links=False)
-        else:
-            # Even what all staff may read: a channel can have guests.
-            slack.chat_postEphemeral(**sent, thread_ts=message.thread, user=message.user)
+            return send(replies.notice("failed", language, problem_of(error).detail))
+        send(reply)
+        for late in self._service.call(MY_ANSWERED, Nothing(), caller=asker.caller).answers:
+            if self._is_first("told", late.trace_id):
+                send(replies.answered_late(late, language))
+        return None
+
+    def _is_first(self, *what: str) -> bool:
+        try:
+            self._catalog.put(Item(SPACE, fingerprint(what), "{}"), clock.now() + KEPT)
+        except Rejected:
+            return False
+        return True
 
     def _asker(self, user: dict[str, Any], channel: dict[str, Any]) -> _Asker:
         account = f"slack:{user.get('team_id')}:{user['id']}"
@@ -141,3 +147,12 @@ class Bot:
             logger=QUIET,
             retry_handlers=[RateLimitErrorRetryHandler()],
         )
+
+
+def _send(slack: WebClient, message: Message, reply: replies.Reply, *, direct: bool) -> None:
+    sent: dict[str, Any] = {"channel": message.channel, **reply._asdict()}
+    if direct and not message.trace_id:
+        slack.chat_postMessage(**sent, thread_ts=message.thread or message.ts, unfurl_links=False)
+    else:
+        # Even what all staff may read: a channel can have guests.
+        slack.chat_postEphemeral(**sent, thread_ts=message.thread, user=message.user)

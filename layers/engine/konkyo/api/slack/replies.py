@@ -4,6 +4,7 @@ from typing import Any, NamedTuple
 
 from konkyo.base.text import Language
 from konkyo.contract.asking import Answer, Evidence
+from konkyo.contract.review import LateAnswer
 
 SECTION_CHARS, MAX_SECTIONS = 2900, 12
 CITATION_CHARS = 500
@@ -21,6 +22,7 @@ WORDS: dict[str, dict[Language, str]] = {
     "wrong": {"en": "Wrong", "ja": "誤り"},
     "marked": {"en": "Thank you. That is recorded.", "ja": "ありがとうございます。記録しました。"},
     "long": {"en": "The answer is too long for Slack. Its trace has it.", "ja": "回答が長いため、記録でご覧ください。"},
+    "late": {"en": "An owner has answered your earlier question", "ja": "以前の質問に担当者が回答しました"},
     "trace": {"en": "Open the trace", "ja": "記録を開く"},
     "link": {"en": "Link my account", "ja": "アカウントを連携する"},
     "unlinked": {
@@ -48,20 +50,28 @@ def notice(word: str, language: Language, detail: str = "") -> Reply:
 def answered(answer: Answer, language: Language, trace_url: str | None, link_url: str | None) -> Reply:
     words, kind = {name: each[language] for name, each in WORDS.items()}, answer.decision.decision_type
     title = words[kind] + (f" · {int(answer.decision.confidence * 100 + 1e-9)}%" if kind in ("assert", "hedge") else "")
-    text = answer.generated_response
-    parts = [text[start : start + SECTION_CHARS] for start in range(0, len(text), SECTION_CHARS)]
     cited = answer.evidence[: {"assert": 1, "hedge": MAX_CITED, "defer": MAX_CITED}.get(kind, 0)]
     notes = [f"{words['lead' if kind == 'defer' else 'source']}: {_citation(each)}" for each in cited]
     buttons = [_button(name, words[name], value=answer.trace_id) for name in ("right", "wrong")]
     buttons += (_button(name, words[name], url=url) for name, url in (("trace", trace_url), ("link", link_url)) if url)
     blocks = [
         {"type": "header", "text": _plain(title)},
-        # A cut answer could lose its proviso, so it is given whole or not at all.
-        *map(_section, parts if len(parts) <= MAX_SECTIONS else [words["long"]]),
+        *_whole(answer.generated_response, language),
         *({"type": "context", "elements": [_plain(note)]} for note in notes + [words["unlinked"]] * bool(link_url)),
         {"type": "actions", "elements": buttons},
     ]
     return Reply(title, blocks)
+
+
+def answered_late(late: LateAnswer, language: Language) -> Reply:
+    title, blocks = notice("late", language, late.question)
+    return Reply(title, blocks + _whole(late.answer, language))
+
+
+def _whole(text: str, language: Language) -> list[Block]:
+    """A cut answer could lose its proviso, so it is given whole or not at all."""
+    parts = [text[start : start + SECTION_CHARS] for start in range(0, len(text), SECTION_CHARS)]
+    return list(map(_section, parts if len(parts) <= MAX_SECTIONS else [WORDS["long"][language]]))
 
 
 def _citation(evidence: Evidence) -> str:
