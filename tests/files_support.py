@@ -1,7 +1,6 @@
-"""Small Excel, Word and PDF files, written out by hand so that a test shows what is in them."""
+"""Small Excel and Word files, written out by hand so that a test shows what is in them."""
 
 import io
-import zlib
 from html import escape
 from zipfile import ZIP_DEFLATED, ZipFile
 
@@ -119,37 +118,3 @@ def run(text, settings=""):
 
 def paragraph(text, settings=""):
     return f"<w:p><w:pPr>{settings}</w:pPr>{text if text.startswith('<w:') else run(text)}</w:p>"
-
-
-SCAN = "q 595 0 0 842 0 0 cm BI /W 1 /H 1 /BPC 8 /CS /G ID x EI Q "
-
-
-def line(text, y, x=72, size=11, bold=False, settings=""):
-    return f"q BT {settings} /{'B' if bold else 'R'} {size} Tf {x} {y} Td <{text.encode('cp1252').hex()}> Tj ET Q "
-
-
-def rules(xs, ys):
-    """A table's borders."""
-    upright = (f"{x} {ys[0]} m {x} {ys[-1]} l S " for x in xs)
-    return "".join(upright) + "".join(f"{xs[0]} {y} m {xs[-1]} {y} l S " for y in ys)
-
-
-def pdf(*pages, trailer=""):
-    """Each page is its drawing commands, or those already deflated."""
-    font = "<< /Subtype /Type1 /Encoding /WinAnsiEncoding /BaseFont /Helvetica{} >>"
-    kids = " ".join(f"{3 + 2 * n} 0 R" for n in range(len(pages)))
-    objects = [b"<< /Type /Catalog /Pages 2 0 R >>", f"<< /Type /Pages /Count {len(pages)} /Kids [{kids}] >>".encode()]
-    for page in pages:
-        stream = page if isinstance(page, bytes) else zlib.compress(page.encode())
-        objects += [
-            f"<< /Type /Page /Parent 2 0 R /MediaBox [0 0 595 842] /Contents {len(objects) + 2} 0 R "
-            f"/Resources << /Font << /R {font.format('')} /B {font.format('-Bold')} >> >> >>".encode(),
-            b"<< /Filter /FlateDecode /Length %d >>\nstream\n%s\nendstream" % (len(stream), stream),
-        ]
-    data, table = bytearray(b"%PDF-1.4\n"), b"0000000000 65535 f \n"
-    for number, body in enumerate(objects, 1):
-        table += b"%010d 00000 n \n" % len(data)
-        data += b"%d 0 obj\n%s\nendobj\n" % (number, body)
-    size = len(objects) + 1
-    end = f"trailer\n<< /Size {size} /Root 1 0 R {trailer} >>\nstartxref\n{len(data)}\n%%EOF".encode()
-    return bytes(data) + b"xref\n0 %d\n" % size + table + end

@@ -1,13 +1,13 @@
-"""Word, HTML and PDF."""
+"""Word and HTML, and files that cannot be read."""
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from konkyo.base.errors import BadInput
-from konkyo.contract.knowledge import ADD_KNOWLEDGE, File, Upload
 from konkyo.ingest.readers import markup, read_file
-from tests.files_support import SCAN, docx, line, paragraph, passages, pdf, rules, run, texts
+from tests.files_support import docx, paragraph, passages, run, texts
+from tests.pdf_support import line, pdf
 
 
 def level(number, style, text, more=""):
@@ -108,93 +108,6 @@ def test_a_web_page_gives_only_what_a_reader_sees():
 def test_text_that_looks_like_markup_stays_as_it_was_typed(text):
     if "**" not in text:
         assert texts("a.md", markup.escape(f"x {text} x.").encode()) == [" ".join(f"x {text} x.".split())]
-
-
-FULL = "Visitors who arrive after the gates have closed must wait at the lodge until the officer on duty has"
-
-
-def framed(number, body):
-    return line("Site handbook, issue 4", 800, size=9) + body + line(f"Page {number} of 3", 40, x=280, size=9)
-
-
-def test_a_pdf_loses_its_running_headers_and_keeps_sentences_whole_across_lines_and_pages():
-    data = pdf(
-        framed(1, line("Gates", 700, size=16, bold=True) + line("Gates open at six.", 670) + line(FULL, 120)),
-        framed(2, line("signed them in.", 720) + line("Dogs stay outside.", 690)),
-        framed(3, line("Cars park behind the lodge.", 720)),
-    )
-    assert [(each.content, each.position) for each in passages("a.pdf", data)] == [
-        ("Gates open at six.", "page 1"),
-        (f"{FULL} signed them in.", "pages 1-2"),
-        ("Dogs stay outside.", "page 2"),
-        ("Cars park behind the lodge.", "page 3"),
-    ]
-
-
-def test_a_pdf_table_keeps_its_columns_on_every_page():
-    def page(*rows):
-        rows = (("City", "Limit", "Nights"), *rows)
-        return "".join(
-            line(cell, 790 - 18 * r, 72 + 150 * c, bold=not r)
-            for r, row in enumerate(rows)
-            for c, cell in enumerate(row)
-            if cell
-        )
-
-    assert texts("a.pdf", pdf(page(("Nara", "90", "2")), page(("Kobe", "", "3")))) == [
-        "City: Nara | Limit: 90 | Nights: 2\nCity: Kobe | Nights: 3"
-    ]
-
-
-def test_a_ruled_table_keeps_wrapped_cells_together():
-    cells = line("Grade", 700, 75, bold=True) + line("Allowance", 700, 155, bold=True)
-    cells += (
-        line("Senior", 680, 75)
-        + line("manager", 667, 75)
-        + line("90 a night,", 680, 155)
-        + line("with meals", 667, 155)
-    )
-    assert texts("a.pdf", pdf(rules((70, 150, 300), (715, 695, 660)) + cells)) == [
-        "Grade: Senior manager | Allowance: 90 a night, with meals"
-    ]
-
-
-def test_each_column_of_a_pdf_is_read_to_its_end():
-    left = [
-        "Staff may take twenty days of paid leave in",
-        "each calendar year if their manager agrees",
-        "to the dates in advance, and if cover has",
-    ]
-    right = [
-        "been found for all of their regular duties at",
-        "the plant, and for those of anyone whom",
-        "they stand in for, on each day that they will",
-        "be away from the plant on leave of any kind.",
-    ]
-    page = "".join(
-        line(text, 700 - 14 * n, x) for x, column in ((60, left), (310, right)) for n, text in enumerate(column)
-    )
-    assert texts("a.pdf", pdf(page)) == [" ".join(left + right)]
-
-
-def test_text_that_a_pdf_does_not_show_is_not_knowledge():
-    unseen = line("Unpainted.", 650, settings="3 Tr") + line("White.", 600, settings="1 g") + line("Tiny.", 550, size=1)
-    banner = "q 0 g 60 490 300 30 re f Q " + line("White on black.", 500, settings="1 g")
-    data = pdf(line("Seen.", 700) + unseen + line("Off the page.", 900) + banner)
-    assert texts("a.pdf", data) == ["Seen.", "White on black."]
-
-
-def test_a_scan_is_refused_by_name_unless_its_text_was_recognised():
-    with pytest.raises(BadInput, match=r"^scan\.pdf: its pages are scans"):
-        read_file("scan.pdf", pdf(SCAN + line("Scanned 1 May", 400), SCAN))
-    recognised = "Gates open at six on every working day of the year."
-    assert texts("scan.pdf", pdf(SCAN + line(recognised, 700, settings="3 Tr"))) == [recognised]
-
-
-def test_pages_with_no_text_are_pointed_out(service):
-    data = pdf(line("One.", 700), SCAN, line("Three.", 700))
-    change = service.call(ADD_KNOWLEDGE, Upload(files=[File(name="a.pdf", data=data)]))
-    assert change.notes == ["a.pdf: pictures were not read (page 2)."]
 
 
 LOCK = f"/Encrypt << /Filter /Standard /V 1 /R 2 /P -4 /O <{'11' * 32}> /U <{'22' * 32}> >> /ID [<00> <00>]"

@@ -7,7 +7,8 @@ import pytest
 from konkyo.base.errors import BadInput
 from konkyo.contract.history import DIFF_KNOWLEDGE, KNOWLEDGE_HISTORY, PREVIEW_KNOWLEDGE, SHOW_SOURCE
 from konkyo.contract.knowledge import File, Upload
-from tests.files_support import SCAN, docx, line, paragraph, pdf, xlsx
+from tests.files_support import docx, paragraph, xlsx
+from tests.pdf_support import SCAN, line, pdf
 from tests.stack.deployed import DEMO
 
 LAMBDA_PAYLOAD = 6 * 2**20

@@ -8,7 +8,8 @@ from zipfile import ZIP_DEFLATED, ZipFile
 
 import pytest
 
-from tests.files_support import docx, paragraph, pdf, xlsx
+from tests.files_support import docx, paragraph, xlsx
+from tests.pdf_support import pdf
 
 CAP = 1024**3
 READ = """

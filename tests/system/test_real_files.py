@@ -17,7 +17,7 @@ CITED = [
     ("docs_gif_office_ja/438-*.xlsx", "ブルキナファソの国コードは？", "BFA", "sheet コード一覧, row 75"),
     ("docs_gif_office_ja/445_*.docx", "携帯電話の番号のセパレータは？", "全て半角ハイフン", "1 電話番号"),
     ("docs_openchain_pdf/*_jp.docx", "適合認証の取得日から何ヶ月間有効ですか？", "18ヶ月間", "6.2 期間"),
-    ("docs_openchain_pdf/*_ja.pdf", "適合認証の取得日から何ヶ月間有効ですか？", "18 ヶ月間", "page 11"),
+    ("docs_openchain_pdf/*_ja.pdf", "適合認証の取得日から何ヶ月間有効ですか？", "18ヶ月間", "page 11"),
     ("docs_openchain_pdf/*2.1.pdf", "How long does a conformant program last?", "18 months", "page 11"),
     ("docs_openchain_pdf/*2.1.md", "How long does a conformant program last?", "18 months", "line"),
     ("csv_spectrum/csvs/comma_in_quotes.csv", "What is John Doe's zip?", "08123", "row 2"),

@@ -49,6 +49,10 @@ class Entry(Model):
     """For a row that holds more than its text."""
     headings: tuple[str, ...] = added(())
     """What a row stands under, above its own title: its sheet, table and group."""
+    recognised: tuple[int, ...] = added(())
+    """The pages whose text was recognised in pictures (OCR)."""
+    confirmed: tuple[int, ...] = added(())
+    """Those of them that an owner has compared with the picture."""
 
     def in_force(self, day: date) -> bool:
         return (self.valid_from or date.min) <= day <= (self.valid_until or date.max)
@@ -59,9 +63,18 @@ class Entry(Model):
             return self.place
         if self.pages:
             unit = "slide" if self.source_uri.lower().endswith(".pptx") else "page"
-            first_page = bisect_left(self.pages, first, key=itemgetter(1)) + 1
-            return span(unit, first_page, bisect_right(self.pages, last, key=itemgetter(0)))
+            pages = self._pages_of(first, last)
+            return span(unit, pages.start, pages.stop - 1) + " (OCR)" * any(page in pages for page in self.recognised)
         return heading if self.converted else span("line", first, last)
+
+    def caveats(self, first: int, last: int) -> tuple[Caveat, ...]:
+        """Of these lines of the content."""
+        unconfirmed = set(self.recognised).difference(self.confirmed)
+        return ("ocr",) if unconfirmed and unconfirmed.intersection(self._pages_of(first, last)) else ()
+
+    def _pages_of(self, first: int, last: int) -> range:
+        start = bisect_left(self.pages, first, key=itemgetter(1)) + 1
+        return range(start, max(start, bisect_right(self.pages, last, key=itemgetter(0))) + 1)
 
 
 def owner_of(passage_id: str) -> str | None:

@@ -6,7 +6,7 @@ parent, and `packing` cuts the resulting trees to size.
 
 from collections.abc import Iterator
 
-from konkyo.contract.entries import Cells, Entry, Passage
+from konkyo.contract.entries import Caveat, Cells, Entry, Passage
 from konkyo.ingest.passages.blocks import Block
 from konkyo.ingest.passages.citations import cite
 from konkyo.ingest.passages.front_matter import with_front_matter, without_front_matter
@@ -27,15 +27,18 @@ def split(entry: Entry) -> list[Passage]:
     entry = with_front_matter(entry)
     sections = outline_of(entry).sections
     whole = entry.content.strip()
-    found: list[tuple[str, tuple[str, ...], str]] = []
+    found: list[tuple[str, tuple[str, ...], str, tuple[Caveat, ...]]] = []
     if entry.place and entry.format == "text" and len(whole) <= MAX_CHARS and not any(s.article for s in sections):
         # Whoever wrote the row has already said what belongs together.
-        found = [(whole, (), entry.place)] if whole else []
+        found = [(whole, (), entry.place, ())] if whole else []
     else:
         for section in sections:
             for index, block in enumerate(section.blocks):
-                pieces = cut(block, "" if index else section.stated)
-                found += [(piece.text, section.headings, cite(section, piece, entry)) for piece in pieces]
+                # What a piece repeats of its lead-in or header may be on an earlier page.
+                found += [
+                    (piece.text, section.headings, cite(section, piece, entry), entry.caveats(block.first, piece.last))
+                    for piece in cut(block, "" if index else section.stated)
+                ]
     rows = {row.text: row.cells for section in sections for block in section.blocks for row in _rows(block)}
     return [
         Passage(
@@ -49,10 +52,11 @@ def split(entry: Entry) -> list[Passage]:
             valid_until=entry.valid_until,
             cells=_own_cells(entry, content)
             or tuple(filter(None, (rows.get(line.strip()) for line in content.split("\n")))),
+            caveats=caveats,
             audience=entry.audience,
             applies_to=entry.applies_to,
         )
-        for number, (content, headings, position) in enumerate(found, 1)
+        for number, (content, headings, position, caveats) in enumerate(found, 1)
     ]
 
 

@@ -8,7 +8,8 @@ from konkyo.ingest.passages.packing import Piece
 
 def cite(section: Section, piece: Piece, entry: Entry) -> str:
     """Such as "第38条第2項, lines 310-311"."""
-    clause = section.article + _clause(section, piece) if "条" in section.article else section.article
+    has_clauses = "条" in section.article and not section.is_commentary
+    clause = section.article + _clause(section, piece) if has_clauses else section.article
     heading = "" if clause or not section.headings else section.headings[-1]
     return ", ".join(filter(None, (clause, entry.locate(piece.first, piece.last, heading))))
 

@@ -36,10 +36,14 @@ class LineReader:
         self.blocks: list[Block] = []
         self._plain = plain
         self._counts: dict[str, int] = {}
+        self._subheadings: dict[str, int] | None = None
+        """In an article: the rank of each style in which its bold lines are numbered."""
 
     def heading(self, text: str, level: int, number: int) -> None:
         self._counts.clear()
         part = division(text)
+        if level < MINOR_LEVEL:
+            self._subheadings = {} if part and part.rank == ARTICLE else None
         if part and part.rank == ARTICLE and self.blocks:
             # Statutes put （目的） on the line above 第1条.
             above = self.blocks[-1]
@@ -92,6 +96,8 @@ class LineReader:
         text = line.text.strip()
         if depth or above.endswith((":", "：")) or not (line.bold or _DECORATED.fullmatch(text)):
             return None
+        if self._subheadings is not None and could_be_heading(text) and (marker := typed_marker(text, {})):
+            return text, MINOR_LEVEL + self._subheadings.setdefault(marker.style, len(self._subheadings)), ""
         is_fact = has_figure(text) or is_proviso(text) or text.endswith(("!", "！"))
         return (text, MINOR_LEVEL, "") if could_be_heading(text) and not is_fact else None
 

@@ -9,7 +9,7 @@ from konkyo.ingest.passages.blocks import Marker
 _KANJI = "一二三四五六七八九"
 _NUMBER = rf"(?:\d{{1,4}}|[{_KANJI}十百千〇]{{1,7}})"
 _RANKS = {"編": 1, "part": 1, "章": 2, "chapter": 2, "節": 3, "款": 4, "条": 5, "article": 5, "section": 6}
-ARTICLE = _RANKS["条"]
+CHAPTER, ARTICLE = _RANKS["章"], _RANKS["条"]
 _JAPANESE = re.compile(rf"[【\[]?(第 ?{_NUMBER} ?([編章節款条])(?:の{_NUMBER})*)(?=[\s（(【\]】:：.．]|$)[】\]]?")
 _ENGLISH = re.compile(r"((part|chapter|article|section) (?:\d+(?:\.\d+)*|[IVX]+))(?=$|[.:]|\s+(?-i:[^\sa-z]))", re.I)
 _APPENDIX = re.compile(rf"([附付]\s*則|別表(?:第? ?{_NUMBER})?)(?=[\s（(]|$)")
@@ -58,7 +58,7 @@ def division(text: str) -> Division | None:
             return None
         return Division(found[1], _RANKS[found[2].lower()], found.end())
     if (found := _APPENDIX.match(text)) and not _GOES_ON.match(text, found.end()):
-        return Division("".join(found[1].split()), _RANKS["章"], found.end())
+        return Division("".join(found[1].split()), CHAPTER, found.end())
     return None
 
 

@@ -13,6 +13,7 @@ from konkyo.ingest.tables import fold_header
 
 _LONGEST_HEADING = 300
 CONTENTS = {"目次", "もくじ", "contents", "tableofcontents", "toc"}
+_FIRST_ARTICLE = ("第1条", "第１条", "第一条")
 _PAGE_OR_RANGE = re.compile(r"[（(]第.*[）)]$|(?:[.…・‥]{2,}|…|\s)\s*\d+$")
 
 
@@ -23,6 +24,8 @@ class Section(NamedTuple):
     stated: str
     """Its heading, if that states a figure, as "Premium plan ($20 a month)" does, and so must be quotable."""
     blocks: list[Block]
+    is_commentary: bool = False
+    """It comments on its article, so its numbered paragraphs are no 項."""
 
 
 class Outline(NamedTuple):
@@ -37,6 +40,7 @@ def outline(blocks: list[Block], *, plain: bool) -> Outline:
             heading.level = 0
     blocks = _without_contents(blocks)
     promote_titles(blocks, plain=plain)
+    commentaries = _sort_out_repeats(blocks)
     sections: list[Section] = []
     path: list[Block] = []
     body: list[Block] = []
@@ -46,13 +50,38 @@ def outline(blocks: list[Block], *, plain: bool) -> Outline:
             continue
         kept = _ancestors(path, block) if block else 0
         if body:
-            sections.append(_section(path, body))
+            is_commentary = any(heading.first in commentaries for heading in path)
+            sections.append(_section(path, body)._replace(is_commentary=is_commentary))
         elif kept < len(path):
             # A heading with nothing under it may be all that there is to say: "Closed on Mondays".
             sections.append(_section(path[:-1], [Block(path[-1].text, path[-1].first, path[-1].last)]))
         path, body = [*path[:kept], block] if block else [], []
     titled = blocks and blocks[0].level == 1 and sum(block.level == 1 for block in blocks) == 1
     return Outline(blocks[0].text if titled else "", sections)
+
+
+def _sort_out_repeats(blocks: list[Block]) -> set[int]:
+    """Makes plain text of articles that are quoted from elsewhere, and gives the lines of headings of commentary.
+
+    Both repeat an article's number: a quotation bare and in another chapter, a commentary as 【第3条 目的】.
+    """
+    commentaries = set()
+    chapters: dict[str, int] = {}
+    chapter = 0
+    for block in blocks:
+        if not (block.level and (part := division(block.text))):
+            continue
+        if part.rank < ARTICLE:
+            chapter = block.first
+            if part.label.endswith("則"):
+                chapters.clear()
+        elif block.text.startswith("【"):
+            commentaries |= {block.first} if part.label in chapters else set()
+        elif part.label in _FIRST_ARTICLE:
+            chapters = {part.label: chapter}
+        elif chapters.setdefault(part.label, chapter) != chapter and block.text == part.label and "条" in part.label:
+            block.level = 0
+    return commentaries
 
 
 def _section(path: Sequence[Block], body: list[Block]) -> Section:

@@ -30,7 +30,7 @@ _READERS = {
 SUFFIXES = frozenset(_READERS)
 """In lower case, with the dot."""
 
-_EDITIONS = {"delimited": 2, "docx": 2, "html": 2, "markdown": 1, "pdf": 1, "pptx": 1, "workbook": 2}
+_EDITIONS = {"delimited": 2, "docx": 2, "html": 2, "markdown": 1, "pdf": 2, "pptx": 1, "workbook": 2}
 """Raise a reader's number when it makes other entries of the same bytes. Files that it read before are read again."""
 
 
