@@ -84,7 +84,7 @@ def test_an_edit_changes_only_what_was_edited(visit, site, rule_id):
 
 def test_a_new_rule_with_a_table_is_written_in_the_form(visit, site):
     page = visit("new-rule")
-    page.get_by_text("Table, procedure and named values").click()
+    page.get_by_text("Table, totals, procedure and named values").click()
     press(press(press(page, "Add: Look-up table"), "Condition"), "Remove: Condition 1")
     for label, text in {
         "ID": "MOOR-1",

@@ -32,7 +32,8 @@ def test_a_verdict_is_corrected_from_its_trace_and_an_auditor_sees_which_overrid
     page.get_by_label("Reason").fill("The crane was out of service.")
     page.get_by_role("combobox", name="Verdict").select_option("DENY")
     page.get_by_role("button", name="Record").click()
-    expect(page.locator("details .notice.good")).to_contain_text("Deny")
+    expect(page.locator(".notice.caution")).to_contain_text("Later overridden to Deny")
+    expect(page.get_by_role("button", name="Record")).to_have_count(0)
     site.post(f"traces/{trace_id}/corrections", {"verdict": "NOT_APPLICABLE", "reason": MARKUP})
     page = visit(f"traces/{trace_id}", key=site.new_key("audit")["key"])
     expect(page.locator(".notice strong")).to_have_text(
@@ -40,6 +41,17 @@ def test_a_verdict_is_corrected_from_its_trace_and_an_auditor_sees_which_overrid
     )
     expect(page.locator("article h2")).to_have_text("Allow")
     stays_text(page, MARKUP, "The crane was out of service.")
+
+
+def test_a_mistaken_override_is_put_back(visit, site):
+    trace_id = site.evaluate({"tonnes": 1}, site.add_rule())["trace_id"]
+    site.post(f"traces/{trace_id}/corrections", {"verdict": "DENY", "reason": "Too heavy."})
+    page = visit(f"traces/{trace_id}")
+    page.get_by_text("Correct this verdict").click()
+    page.get_by_label("Reason").fill("That was another crane.")
+    page.get_by_role("combobox", name="Verdict").select_option("ALLOW")
+    page.get_by_role("button", name="Record").click()
+    expect(page.locator(".notice.caution")).to_contain_text("Put back to Allow")
 
 
 def test_a_verdict_shows_its_rules_as_text_and_the_facts_it_lacks(visit, site):

@@ -110,6 +110,11 @@ def rules_tour(page, site):
     expect(page.locator(".impact, .result")).to_have_count(2)
     yield "rule"
     site.post("rules/reject", {"rule_id": name})
+    go(page, "new-rule").locator("fieldset button").nth(4).click()
+    yield "rule-new"
+    choose(go(page, f"check?domain={name}"), {"lifts.csv": "lift,tonnes,escorted\nA,50,no\nB,5,\nC,heavy,\n"})
+    expect(page.locator(".checked")).to_have_count(2)
+    yield "check"
 
 
 def photograph(folder):

@@ -15,6 +15,7 @@ const PATHS = {
   void: `${CIRCLE}M5.7 18.3L18.3 5.7`,
   bubble: `${BUBBLE}M7.5 8.5h9M7.5 12.5h6`,
   list: "M9 6h11M9 12h11M9 18h11M4 6h1M4 12h1M4 18h1",
+  checklist: "M12 7h8M12 17h8M3.5 7l2 2 3.5-4M3.5 17l2 2 3.5-4",
   shield: `${SHIELD}M8.7 12l2.4 2.4 4.3-4.8`,
   breach: `${SHIELD}M12 8v5M12 16v.1`,
   file: "M6 3h8l5 5v13H6zM14 3v5h5",

@@ -16,6 +16,7 @@ const FACES = {
   DENY: ["bad", "stop"],
   NOT_APPLICABLE: ["neutral", "empty"],
   warning: ["caution", "warning"],
+  ERROR: ["bad", "cross"],
   failure: ["bad", "cross"],
   altered: ["bad", "breach"],
   erased: ["neutral", "void"],

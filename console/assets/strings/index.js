@@ -2,7 +2,9 @@
 
 import ask from "./ask.js";
 import audit from "./audit.js";
+import check from "./check.js";
 import knowledge from "./knowledge.js";
+import menus from "./menus.js";
 import outcomes from "./outcomes.js";
 import overview from "./overview.js";
 import people from "./people.js";
@@ -12,4 +14,7 @@ import shell from "./shell.js";
 import traces from "./traces.js";
 import verdicts from "./verdicts.js";
 
-export const strings = Object.assign({}, shell, outcomes, verdicts, ask, traces, knowledge, rules, review, audit, people, overview);
+export const strings = Object.assign(
+  {},
+  ...[shell, outcomes, verdicts, ask, check, traces, knowledge, rules, menus, review, audit, people, overview],
+);

@@ -18,6 +18,8 @@ export default {
     en: "No rule decides this. That is not approval.",
     ja: "該当するルールがありません。許可を意味するものではありません。",
   },
+  "trace.restored": { en: "Put back to {verdict}", ja: "元の「{verdict}」に戻しています" },
+  "version.evaluator": { en: "Rule language", ja: "ルール言語" },
   "verdict.scope": { en: "Scope", ja: "適用範囲" },
   "verdict.results": { en: "Each rule", ja: "ルールごとの結果" },
   "verdict.reason": { en: "Reason", ja: "理由" },
@@ -29,8 +31,8 @@ export default {
   "verdict.warnings": { en: "Warnings", ja: "警告" },
   "verdict.advisory": { en: "Advisory only", ja: "参考判定です" },
   "verdict.advisoryMeans": {
-    en: "It was asked as of a given day, so it gives no leave to act.",
-    ja: "基準日を指定した判定のため、実行の許可にはなりません。",
+    en: "It gives no leave to act: it was asked as of a given day, or by a caller whose claims do not count towards totals.",
+    ja: "基準日を指定した判定か、累計に計上する権限のない判定のため、実行の許可にはなりません。",
   },
   "verdict.outage": { en: "Let through during an outage", ja: "障害のため暫定的に通しました" },
   "verdict.outageMeans": {

@@ -3,6 +3,7 @@
 import { approvals } from "./approvals.js";
 import { ask } from "./ask.js";
 import { audit } from "./audit.js";
+import { check } from "./check.js";
 import { key } from "./key.js";
 import { file, version } from "./knowledge-versions.js";
 import { knowledge } from "./knowledge.js";
@@ -18,6 +19,7 @@ import { traces } from "./traces.js";
 
 export const views = [
   { path: "ask", section: "ask", symbol: "bubble", roles: ["ask"], render: ask },
+  { path: "check", section: "check", symbol: "checklist", roles: ["ask"], render: check },
   { path: "traces", section: "traces", symbol: "list", roles: ["ask", "audit"], render: traces },
   { path: "traces/{id}", section: "traces", roles: ["ask", "audit"], render: trace },
   { path: "knowledge", section: "knowledge", symbol: "file", roles: ["edit", "audit"], render: knowledge },

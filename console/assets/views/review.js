@@ -14,6 +14,7 @@ import { badge } from "../parts/outcome.js";
 import { answering } from "../parts/review/answering.js";
 import { correcting } from "../parts/review/correcting.js";
 import { close, traceLink, waiting } from "../parts/review/item.js";
+import { naming } from "../parts/review/naming.js";
 import { proposal } from "../parts/review/proposals.js";
 import { span } from "../parts/review/span.js";
 import { subject } from "../parts/verdict.js";
@@ -71,13 +72,14 @@ function report({ question, response, decision, confidence, source_uri, mark }) 
   );
 }
 
-function unconfirmed({ trace_id: id, time, caller, reason, missing, subject: given }) {
+function unconfirmed({ trace_id: id, time, caller, reason, missing, unnamed = {}, subject: given }) {
   return waiting(
     prose("h2", reason),
     [
       h("p", { class: "muted small" }, caller && `${caller} · `, moment(time), andTrace(id)),
       subject(given),
       facts([[t("verdict.missing"), code(missing.join(", "))]]),
+      naming(Object.entries(unnamed), given.scope),
     ],
     (item) => [item.opener(t("review.decide"), () => correcting(id, "NEEDS_CONFIRMATION", item)), dismissal(item, [id])],
   );

@@ -19,11 +19,12 @@ const mark = (revisions) => revisions.map(({ revision, status }) => `${revision}
 
 export async function ruleEdit({ params: { id = "" }, signal }) {
   const revisions = id ? await revisionsOf(id, signal) : [];
+  const known = { choices: {}, ...(await call("rules/facts", {}, { signal })) };
   const from = foremost(revisions);
   // Unsaved edits outlast a look at another view, or a change of language.
   const unsaved = (session.memory.rules ??= new Map());
   const work = unsaved.get(id) ?? { copy: workingCopy(from?.rule), seen: mark(revisions), comment: "" };
-  const { fields, addExample } = editor(work.copy, { isNew: !id });
+  const { fields, addExample } = editor(work.copy, { isNew: !id, known });
   const leave = (address) => {
     unsaved.delete(id);
     if (!signal.aborted) location.hash = address;
@@ -54,7 +55,10 @@ export async function ruleEdit({ params: { id = "" }, signal }) {
     { label: t("editor.compose"), outlet, waiting: t("editor.composing") },
     saving((rule, progress) => call("rules/compose", {}, { body: { rule }, progress })),
   );
-  const offerCompose = () => (compose.hidden = ["expression", "table", "procedure"].some((body) => work.copy[body]));
+  const offerCompose = () => {
+    compose.hidden = ["expression", "table", "procedure", "declares"].some((body) => work.copy[body]);
+    tryIt.hidden = Boolean(work.copy.declares);
+  };
   const oninput = () => {
     unsaved.set(id, work);
     // What was found for the rule as it stood no longer holds.

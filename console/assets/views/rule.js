@@ -10,6 +10,7 @@ import { link } from "../parts/controls.js";
 import { action, caution, confirmation, later, newOutlet } from "../parts/feedback.js";
 import { impactButton } from "../parts/impact.js";
 import { card, disclosure, facts, page, prose } from "../parts/layout.js";
+import { beforeApproval } from "../parts/rules/findings.js";
 import { foremost, isLive, openDraft, revisionsOf } from "../parts/rules/revisions.js";
 import { changes, standing, summary } from "../parts/rules/summary.js";
 import { trial } from "../parts/rules/trial.js";
@@ -35,7 +36,7 @@ async function failingExamples(rule, signal) {
   return failures.length > 0 && caution(t("rules.failing"), lines);
 }
 
-function draftCard(draft, live, { signal, redraw }) {
+function draftCard(draft, live, isNew, { signal, redraw }) {
   const outlet = newOutlet();
   const body = { rule_id: draft.rule.id, revision: draft.revision };
   const decide = (label, path, done, primary) =>
@@ -53,6 +54,7 @@ function draftCard(draft, live, { signal, redraw }) {
     live ? changes(live.rule, draft.rule) : summary(draft.rule),
     provenance(draft),
     may(["edit"]) && draft.rule.examples.length > 0 && later(failingExamples(draft.rule, signal)),
+    may(["edit"]) && later(beforeApproval(draft.rule, isNew, signal)),
     h("div", { class: "row" }, impact, may(["edit"]) && decisions()),
     outlet,
   );
@@ -100,14 +102,14 @@ export async function rule(visit) {
       editing && isLive(each) && at === all.length - 1 && retirement(params.id, visit),
     );
   const tried = foremost(revisions);
-  const tryIt = editing && trial(() => tried.rule, { signal, title: t("trial.on", tried) });
+  const tryIt = editing && !tried.rule.declares && trial(() => tried.rule, { signal, title: t("trial.on", tried) });
   return page(
     {
       title: params.id,
       back: { href: href("rules"), label: t("nav.rules") },
       actions: editing && link(t("rules.edit"), href("rules/{id}/edit", params), "pencil"),
     },
-    draft && [draftCard(draft, live.at(-1), visit), tryIt],
+    draft && [draftCard(draft, live.at(-1), !revisions.some((each) => each.approved), visit), tryIt],
     (live.length || draft ? live : [revisions[0]]).map(shown),
     !draft && tryIt,
     history(revisions),

@@ -5,15 +5,15 @@ import { download, h } from "../lib/dom.js";
 import { moment } from "../lib/format.js";
 import { t, term } from "../lib/i18n.js";
 import { href, traceHref } from "../lib/router.js";
-import { called, may } from "../lib/session.js";
+import { called } from "../lib/session.js";
 import { answerCard } from "../parts/answer.js";
-import { action, later, newOutlet, notice } from "../parts/feedback.js";
+import { action, newOutlet, notice } from "../parts/feedback.js";
 import { graph } from "../parts/graph.js";
 import { card, code, disclosure, facts, json, page, prose } from "../parts/layout.js";
 import { marking } from "../parts/marking.js";
 import { outcomeCard } from "../parts/outcome.js";
 import { replay } from "../parts/replay.js";
-import { correcting, correctionsOf } from "../parts/review/correcting.js";
+import { withCorrections } from "../parts/review/correcting.js";
 import { timeline } from "../parts/stages.js";
 import { subject, verdictCard } from "../parts/verdict.js";
 
@@ -32,15 +32,8 @@ function given({ input, caller, record, trace_id }) {
   );
 }
 
-function outcome({ reply, failure, trace_id }, signal) {
-  if (reply?.verdict) {
-    const correction = disclosure(t("trace.correct"), () => correcting(trace_id, reply.verdict));
-    return [
-      later(correctionsOf(trace_id, signal)),
-      verdictCard(reply),
-      may(["ask", "edit"]) && h("div", { class: "card" }, correction),
-    ];
-  }
+function outcome({ reply, failure, trace_id }, visit) {
+  if (reply?.verdict) return withCorrections(trace_id, reply.verdict, verdictCard(reply), visit);
   if (reply) return answerCard(reply, marking(trace_id, reply, { recall: true }));
   const where = facts([
     [t("trace.stage"), term("stage", failure.stage)],
@@ -83,7 +76,8 @@ async function saveReceipt(id, signal) {
   );
 }
 
-export async function trace({ params, signal }) {
+export async function trace(visit) {
+  const { params, signal } = visit;
   const found = await call("traces/{id}", params, { signal });
   const { reply, trace_id: id } = found;
   const outlet = newOutlet();
@@ -93,7 +87,7 @@ export async function trace({ params, signal }) {
     { title: t("trace.title"), back: { href: href("traces"), label: t("nav.traces") }, actions: receipt },
     outlet,
     given(found),
-    outcome(found, signal),
+    await outcome(found, visit),
     reply?.genealogy.edges.length > 0 && card({ title: t("graph.title"), lead: t("graph.lead") }, graph(reply.genealogy)),
     card(
       { title: t("trace.stages"), lead: t("trace.stagesLead") },

@@ -3,7 +3,7 @@
 import { h, put } from "../../lib/dom.js";
 import { readCell, showCell } from "../../lib/exact.js";
 import { t, term } from "../../lib/i18n.js";
-import { button, input } from "../controls.js";
+import { bound, button, input, select } from "../controls.js";
 import { icon } from "../icons.js";
 import { field } from "../layout.js";
 
@@ -34,7 +34,7 @@ export function converting(owner, name, [show, read], attributes) {
   return input({ ...attributes, value: show(owner[name] ?? null), oninput });
 }
 
-const TEXT = [(text) => text ?? "", (text) => text.trim() || null];
+export const TEXT = [(text) => text ?? "", (text) => text.trim() || null];
 const CELL = [showCell, readCell];
 export const WORDS = [
   (words) => words?.join(" | "),
@@ -45,10 +45,12 @@ export const WORDS = [
       .filter(Boolean),
 ];
 
-/** Columns are {key, label, as, head?, required?}. */
+/** Columns are {key, label, as or options, head?, required?}. */
 function grid(label, columns, rows, blank, change, ...buttons) {
-  const cell = (row, number, { key, label, as, required }) =>
-    h("td", {}, converting(row, key, as, { required, "aria-label": t("grid.cell", { column: label, number }) }));
+  const cell = (row, number, { key, label, as, options, required }) => {
+    const attributes = { required, "aria-label": t("grid.cell", { column: label, number }) };
+    return h("td", {}, options ? bound(row, key, select(options, null, attributes)) : converting(row, key, as, attributes));
+  };
   const line = (row, at) =>
     h(
       "tr",
@@ -90,10 +92,10 @@ function grid(label, columns, rows, blank, change, ...buttons) {
 }
 
 /** `rows` are [name, value]. */
-export function pairs(label, rows, [names, values], as = TEXT) {
+export function pairs(label, rows, [names, values], as = TEXT, required = true) {
   const columns = [
     { key: 0, label: names, as: TEXT, required: true },
-    { key: 1, label: values, as, required: true },
+    { key: 1, label: values, as, required },
   ];
   return editable((change) => grid(label, columns, rows, () => [], change));
 }
@@ -149,6 +151,22 @@ export const lookup = (table) =>
       h("div", { class: "fields" }, outputs.map(fallback)),
     ];
   });
+
+export function totals(rows) {
+  const periods = ["", "day", "week", "month", "quarter", "year"].map((each) => [each, term("per", each)]);
+  const ways = { name: TEXT, sum: TEXT, by: WORDS, per: null, date: TEXT, claim: WORDS, year_starts: TEXT };
+  const columns = Object.entries(ways).map(([key, as]) => ({
+    key,
+    as,
+    options: !as && periods,
+    label: term("totals", key),
+    required: key === "name" || key === "claim",
+  }));
+  return editable((change) => [
+    h("p", { class: "muted small" }, t("totals.hint")),
+    grid(t("rule.totals"), columns, rows, () => ({}), change),
+  ]);
+}
 
 export function procedure(steps) {
   const setting = (name, as, required) => field(term("procedure", name), converting(steps, name, as, { required }));

@@ -1,20 +1,15 @@
-// Trying a rule on a case. Facts go to the server as they were typed, and it reads them, so no number is rounded here.
+// Trying a rule on a case.
 
 import { call } from "../../lib/api.js";
 import { h, put } from "../../lib/dom.js";
 import { factLines } from "../../lib/exact.js";
 import { t, term } from "../../lib/i18n.js";
-import { bound, button, input, select } from "../controls.js";
+import { button } from "../controls.js";
 import { newOutlet, task } from "../feedback.js";
-import { card, code, facts, field, form, prose } from "../layout.js";
+import { card, code, facts, form, prose } from "../layout.js";
 import { badge } from "../outcome.js";
-
-const EXAMPLES = { date: "2027-04-01", duration: "45:30", list: '["a", "b"]' };
-
-function control(kind) {
-  if (kind !== "boolean") return input({ placeholder: EXAMPLES[kind] });
-  return select([["", t("trial.unknown")], ["true", t("trial.true")], ["false", t("trial.false")]]);
-}
+import { factFields } from "./facts.js";
+import { findingsNotice } from "./findings.js";
 
 const outcome = ({ verdict, status, reason, missing, values }, data) => [
   h("p", { class: "row" }, badge(verdict === "ALLOW" && status === "broken" ? "warning" : verdict), term("status", status)),
@@ -33,14 +28,14 @@ const outcome = ({ verdict, status, reason, missing, values }, data) => [
 export function trial(rule, { signal, keep, title = t("trial.title") }) {
   const [fields, outlet, run] = [h("div", { class: "fields" }), newOutlet(), h("button", {}, t("trial.run"))];
   const cells = Object.create(null);
+  const doubts = newOutlet();
   let drawn;
   const read = async (given, typed) => {
     const found = await call("rules/case", {}, { body: { rule: given, cells: typed }, signal });
-    const kinds = Object.entries(found.facts).filter(([, kind]) => kind !== "object");
-    if (drawn !== kinds.join()) {
-      drawn = kinds.join();
-      put(fields, kinds.map(([name, kind]) => field(name, bound(cells, name, control(kind)), kind && term("factKind", kind))));
-    }
+    const wanted = JSON.stringify([found.facts, found.choices]);
+    if (drawn !== wanted) put(fields, factFields(found, cells));
+    drawn = wanted;
+    put(doubts, findingsNotice(found.findings));
     return found.data;
   };
   const submit = task({ button: run, outlet, waiting: t("loading") }, async () => {
@@ -58,5 +53,5 @@ export function trial(rule, { signal, keep, title = t("trial.title") }) {
   const refresh = () => Promise.resolve().then(() => read(rule(), {})).catch(() => {});
   const clear = () => put(outlet);
   refresh();
-  return Object.assign(card({ title, lead: t("trial.lead") }, box, outlet), { refresh, clear });
+  return Object.assign(card({ title, lead: t("trial.lead") }, keep && doubts, box, outlet), { refresh, clear });
 }

@@ -20,6 +20,7 @@ from konkyo.pipeline.state import Request, State
 from konkyo.pipeline.step import advance
 from konkyo.pipeline.table import FIRST, LAST, Stage
 from konkyo.rules.findings import Found
+from konkyo.rules.reasons import Worded
 from konkyo.rules.subjects import ReadSubject
 
 T = TypeVar("T")
@@ -61,6 +62,7 @@ class Batch(Generic[T]):
         """For advisory rows: the totals as they would be if every row counted. It is never written."""
         self._rows_of: dict[str, list[tuple[int, str]]] = defaultdict(list)
         """By claim, the rows that had it, and their traces."""
+        self._worded: Worded = {}
         self._pinned: dict[str, JsonValue] = {}
         """Every row has the versions of the first, and the time of the first in its group."""
 
@@ -98,7 +100,7 @@ class Batch(Generic[T]):
 
     def _run(self, row: int, state: State) -> T | KonkyoError:
         request, context = state.request, _RowContext(self._engine, state)
-        context.look = partial(self._look, row, request)
+        context.look, context.worded = partial(self._look, row, request), self._worded
         stage: Stage | None = FIRST
         while stage and stage is not LAST:
             stage = advance(stage, state, context)

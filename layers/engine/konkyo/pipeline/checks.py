@@ -80,7 +80,7 @@ def verdict(decided: Decided, state: State, context: Context) -> Verdict:
         results = [forbidden(refusal.rule_id, refusal.description)]
     elif state.validated:
         read = read_subject(state, context)
-        found = results_of(read.scope, read.facts(EXPLAINING_STEPS), state.validated)
+        found = results_of(read.scope, read.facts(EXPLAINING_STEPS), state.validated, context.worded)
         results = as_told(found, read.scope, state.request.reader)
         unnamed, earlier = read.unnamed, read.earlier
     told, missing = (

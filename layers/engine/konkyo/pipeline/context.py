@@ -1,6 +1,7 @@
 """What a stage may reach besides the state."""
 
 from collections.abc import Callable, Mapping
+from functools import cached_property
 from typing import cast
 
 from konkyo.audit.totals import Books, Claims, Earlier
@@ -17,6 +18,7 @@ from konkyo.pipeline.state import State, need
 from konkyo.policy.confidence import Policy
 from konkyo.policy.document import PolicyDocument
 from konkyo.rules.in_scope import InScope
+from konkyo.rules.reasons import Worded
 from konkyo.rules.subjects import ReadSubject
 from konkyo.sources import searching
 from konkyo.sources.tools import calls
@@ -47,13 +49,26 @@ class Context:
     def __init__(self, engine: Engine, state: State, observer: Observer | None = None) -> None:
         self.engine = engine
         self.observer = observer or Observer(state.observations)
-        self.documents = cast(searching.Searchable, _Observed(self.observer, searching.CALLS, self._ask_sources))
-        self.scorers = cast(Scorers, _Observed(self.observer, pairs.CALLS, self._ask_sources))
-        self.reach = cast(calls.Reach, _Observed(self.observer, calls.CALLS, self._ask_outside))
         self._state = state
         self.read_subject: ReadSubject | None = None
         """Of a check. The stages that run in one process work it out once."""
+        self.worded: Worded | None = None
+        """The checks of a batch share it."""
         self._confidence: Policy | None = None
+
+    # These make a cycle, so they are made on first use. A check uses none, and its memory is then freed at once.
+
+    @cached_property
+    def documents(self) -> searching.Searchable:
+        return cast(searching.Searchable, _Observed(self.observer, searching.CALLS, self._ask_sources))
+
+    @cached_property
+    def scorers(self) -> Scorers:
+        return cast(Scorers, _Observed(self.observer, pairs.CALLS, self._ask_sources))
+
+    @cached_property
+    def reach(self) -> calls.Reach:
+        return cast(calls.Reach, _Observed(self.observer, calls.CALLS, self._ask_outside))
 
     @property
     def policy(self) -> PolicyDocument:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from konkyo.base.errors import BadInput
+from konkyo.base.text import language_of
 from konkyo.contract.rule_definition import JUDGED, Rule
 from konkyo.rules.declarations import Declared
 from konkyo.rules.expressions.compiler import Compiler, Mention
@@ -65,6 +66,9 @@ class Compiled:
         self.readers = self._compiler.readers
         self.paired = self._compiler.paired
         self.bare_names = self._compiler.bare_names
+        self.language = language_of(rule.statement)
+        self.reads = "\0".join(self.readers) if self.body and not self.totals else None
+        """Its facts as one key, if nothing but they and the day decide its result."""
         self.complies: Run = self.body.run if self.body else lambda _: None
         """None for a rule that only a judge can settle."""
 

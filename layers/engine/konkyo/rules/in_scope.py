@@ -41,6 +41,7 @@ class InScope:
         self.declarations: list[Declared] = [each.declared for each in entries if each.declared]
         self.totals = [((rule.applies or constant(True)).run, total) for rule in rules for total in rule.totals]
         self.places = {each.rule.id: at for at, each in enumerate(rules)}
+        self.restricted = [each.rule for each in rules if each.rule.audience]
         self._elsewhere = elsewhere
         self.unused = unused
         """The parts of the scope that no rule has ever had."""

@@ -3,7 +3,6 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from konkyo.base.text import language_of
 from konkyo.contract.audiences import Reader
 from konkyo.contract.evaluating import RuleResult, WithheldResult
 from konkyo.contract.rule_definition import BINDING, Status, VerdictName
@@ -12,12 +11,13 @@ from konkyo.rules.findings import NOT_APPLICABLE, Finding
 from konkyo.rules.in_scope import InScope
 from konkyo.rules.judging import Findings, Judgements
 from konkyo.rules.ruleset import SEVERITIES
-from konkyo.rules.values import Facts, Unknown, shown
+from konkyo.rules.values import TODAY, Facts, Text, Unknown, shown
 from konkyo.rules.verdicts import VERDICTS
 
 ORDER: dict[VerdictName, int] = {"DENY": 0, "NEEDS_CONFIRMATION": 1, "ALLOW": 2, "NOT_APPLICABLE": 3}
 SETTLED = ("met", "excepted", "broken", "not_applicable")
 MAX_NAMED = 20
+MAX_WORDED = 2000
 WITHHELD = "the reason is shown only to this rule's audience"
 KNOWN = Unknown()
 
@@ -48,19 +48,44 @@ PHRASES = {
 }
 
 
-def results_of(scope: InScope, facts: Facts, findings: Findings) -> list[RuleResult]:
+Worded = dict[object, dict[tuple[Compiled, Finding], RuleResult]]
+"""Results by the values that their rules read. The rows of a batch have many in common."""
+
+
+def results_of(scope: InScope, facts: Facts, findings: Findings, worded: Worded | None = None) -> list[RuleResult]:
     """One for each rule that applies or may apply: by severity, and then the worst first."""
-    results = [
-        result_of(rule, facts, finding, findings.judgements)
-        for rule, finding in zip(scope.rules, findings.marks, strict=True)
-        if finding is not NOT_APPLICABLE
-    ]
+    results, alike = [], {}
+    for key in zip(scope.rules, findings.marks, strict=True):
+        rule, finding = key
+        if finding is NOT_APPLICABLE:
+            continue
+        if worded is None or rule.reads is None:
+            results.append(result_of(rule, facts, finding, findings.judgements))
+            continue
+        if (known := alike.get(rule.reads)) is None:
+            known = alike[rule.reads] = _worded_for(rule, facts, worded)
+        if (result := known.get(key)) is None:
+            result = known[key] = result_of(rule, facts, finding)
+        results.append(result)
+    if all(VERDICTS[each] in ("ALLOW", "NOT_APPLICABLE") for each in set(findings.marks)):
+        return results
     return sorted(results, key=lambda result: (SEVERITIES[result.severity], ORDER[result.verdict]))
+
+
+def _worded_for(rule: Compiled, facts: Facts, worded: Worded) -> dict[tuple[Compiled, Finding], RuleResult]:
+    values = [reader.run(facts) for reader in rule.readers.values()]
+    if any(type(each) in (list, dict) for each in values):
+        return {}
+    if len(worded) > MAX_WORDED:
+        del worded[next(iter(worded))]
+    written = [(str(each), each.written) if type(each) is Text else repr(each) for each in values]
+    return worded.setdefault((rule.reads, facts[TODAY], *written), {})
 
 
 def as_told(results: list[RuleResult], scope: InScope, reader: Reader) -> list[RuleResult | WithheldResult]:
     """A rule binds everyone, and explains itself only to its audience."""
-    shut = {each.rule.id for each in scope.rules if not reader.may_read(each.rule.audience)}
+    if not (shut := {each.id for each in scope.restricted if not reader.may_read(each.audience)}):
+        return list(results)
     withheld = [WithheldResult(rule_id=each.rule_id, verdict=each.verdict) for each in results if each.rule_id in shut]
     return [*(each for each in results if each.rule_id not in shut), *sorted(withheld, key=lambda each: each.rule_id)]
 
@@ -133,7 +158,7 @@ def _reason(compiled: Compiled, facts: Facts, status: Status, doubts: Unknown, j
     rule, applies = compiled.rule, compiled.applies
     if status == "not_applicable":
         return applies.show(facts) if applies else ""
-    say = PHRASES[language_of(rule.statement)]
+    say = PHRASES[compiled.language]
     parts = [applies.show(facts)] if applies and applies.run(facts) is not True else []
     if compiled.body:
         parts.append(compiled.body.show(facts))
