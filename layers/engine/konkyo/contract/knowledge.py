@@ -71,6 +71,9 @@ class Change(Model):
     renamed: dict[str, str] = model.added({}, description="By its new name, each file that had another.")
     similar: dict[str, str] = model.added({}, description="By added file, a loaded one that it may be a revision of.")
     source: Provenance | None = model.added(None)
+    unconfirmed_answers: list[str] = model.added([], description="The files of the owners' answers that it touches.")
+    unconfirmed_rules: list[str] = model.added([], description="The rules whose clauses it rewords or removes.")
+    confirmed: list[str] = model.added([], description="The files of the answers that no longer wait for that.")
     skipped: list[str] = model.added([], description="Files that were passed over.")
     problems: list[str] = model.added([], description="Why they were. These may quote them, and are not recorded.")
     entries: int
@@ -81,6 +84,9 @@ class Change(Model):
         groups = (("Added", self.added), ("Replaced", self.replaced), ("Retired", self.retired))
         lines = [f"{label}: {name}" for label, names in groups for name in names]
         lines += [f"Renamed: {old} to {new}" for new, old in self.renamed.items()]
+        lines += [f"Confirmed: {name}" for name in self.confirmed]
+        waiting = (*self.unconfirmed_answers, *(f"rule {rule_id}" for rule_id in self.unconfirmed_rules))
+        lines += [f"To confirm in the review queue: {name}" for name in waiting]
         outcome = "Published" if self.published else "Valid, and not published" if lines else "Nothing changed"
         entries = counted(self.entries, "entry", "entries")
         return "\n".join((*lines, *self.problems, *self.notes, f"{outcome}: version {self.version[:12]}, {entries}."))

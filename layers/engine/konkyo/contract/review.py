@@ -1,11 +1,13 @@
 """What waits for an owner, and what they do about it."""
 
-from typing import Annotated
+from datetime import date
+from typing import Annotated, Literal
 
 from pydantic import Field, StringConstraints
 
 from konkyo.base.model import Model, added
 from konkyo.contract.audiences import Audience, Groups
+from konkyo.contract.entries import Passage
 from konkyo.contract.evaluating import Subject
 from konkyo.contract.fields import Day, Id
 from konkyo.contract.knowledge import Change
@@ -16,6 +18,7 @@ MAX_GROUPED = 2000
 MAX_BYTES = 256 * 1024
 
 Wording = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=300)]
+AnswerId = Annotated[str, Field(pattern="^answer-[0-9a-f]{12}$")]
 
 
 class QueueQuery(Model):
@@ -71,6 +74,43 @@ class Unconfirmed(Model):
     unnamed: dict[str, str] = added({}, description="By fact, a value that no rule or declaration names.")
 
 
+class HeldAnswer(Model):
+    """An owner's answer, as it stands in the knowledge."""
+
+    entry_id: str
+    file: str
+    question: str
+    rewordings: list[str]
+    answer: str
+    source_uri: str
+    audience: Audience
+    unconfirmed_from: date | None = Field(description="From this day it is hedged, until it is confirmed or edited.")
+    changed_files: tuple[str, ...]
+
+
+class OutdatedRule(Model):
+    """A rule whose source clause has been reworded or removed."""
+
+    rule_id: str
+    statement: str
+    source: str
+    unconfirmed_from: date
+
+
+class AnswerQuery(Model):
+    q: Wording | None = Field(None, description="Words that must all occur.")
+    start: int = Field(0, ge=0, description="The `next` of the page before.")
+
+
+class HeldAnswers(Model):
+    answers: list[HeldAnswer]
+    next: int | None
+
+
+class AnswerIds(Model):
+    entry_ids: list[AnswerId] = Field(min_length=1)
+
+
 class Queue(Model):
     groups: list[Group] = Field(description="The 50 largest.")
     more_groups: int
@@ -80,6 +120,8 @@ class Queue(Model):
     cases: list[Unconfirmed] = Field(description="The latest 50.")
     more_cases: bool
     withheld: int = Field(description="Items that are for other owners are only counted.")
+    outdated_answers: list[HeldAnswer] = Field([], description="The first 200.")
+    outdated_rules: list[OutdatedRule] = Field([], description="The first 200.")
 
 
 class Closing(Model):
@@ -98,6 +140,11 @@ class OwnersAnswer(Model):
     answer: Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=2000)]
     trace_ids: list[Id] = Field([], max_length=MAX_GROUPED, description="Those now asserted from it leave the queue.")
     audience: Groups | None = added(None, description="If omitted, that of the documents nearest to the traces.")
+    replaces: AnswerId | Literal[""] | None = added(
+        None, description='The answer that this revises, or "" for none. If omitted, one that the traces quote.'
+    )
+    correction: bool = added(False, description="For past days too, as it always is for one that the traces quote.")
+    valid_from: Day | None = added(None)
 
 
 class Retried(Model):
@@ -110,6 +157,7 @@ class Answered(Closed):
     entry_id: str
     change: Change
     retried: list[Retried] = Field(description="Up to 30 wordings, asked again without leaving traces.")
+    contradicts: list[Passage] = Field([], description="What documents say otherwise. Revise them, or the answer.")
 
 
 class LateAnswer(Model):
@@ -158,6 +206,25 @@ CLOSE_REVIEW = Operation(
     "Take traces out of the review queue",
     background=True,
     max_bytes=MAX_BYTES,
+)
+LIST_ANSWERS = Operation(
+    "list_answers",
+    "GET",
+    f"{PATH}/answers",
+    ("edit", "audit"),
+    AnswerQuery,
+    HeldAnswers,
+    "List or search owners' answers",
+)
+CONFIRM_ANSWERS = Operation(
+    "confirm_answers",
+    "POST",
+    f"{PATH}/answers/confirm",
+    ("edit",),
+    AnswerIds,
+    Change,
+    "Say that answers still hold, though documents have changed",
+    background=True,
 )
 ANSWER_QUESTION = Operation(
     "answer_question",

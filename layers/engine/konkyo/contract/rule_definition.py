@@ -21,7 +21,9 @@ RuleKind = Literal["computational", "definitional", "procedural", "normative", "
 Modality = Literal["MUST", "MUST_NOT", "SHOULD", "MAY", "INFO"]
 Severity = Literal["CRITICAL", "HIGH", "MEDIUM", "LOW"]
 VerdictName = Literal["DENY", "NEEDS_CONFIRMATION", "ALLOW", "NOT_APPLICABLE"]
-Status = Literal["met", "excepted", "broken", "unknown", "met_if_applicable", "unjudged", "outage", "not_applicable"]
+Status = Literal[
+    "met", "excepted", "broken", "unknown", "met_if_applicable", "unjudged", "unconfirmed", "outage", "not_applicable"
+]
 
 JUDGED: tuple[RuleKind, ...] = ("normative", "principle")
 BINDING: tuple[Modality, ...] = ("MUST", "MUST_NOT")

@@ -7,6 +7,7 @@ from pydantic import Field
 
 from konkyo.base.exact import Data
 from konkyo.base.model import Model, added
+from konkyo.contract.entries import Passage
 from konkyo.contract.evaluating import RuleResult, Scope
 from konkyo.contract.fields import Day
 from konkyo.contract.knowledge import DEMO_ENDS, File
@@ -63,6 +64,8 @@ class RulesChanged(Model):
     version: str
     published: bool
     warnings: list[str] = added([], description="What was left out of the files, and what lint found.")
+    confirmed: list[str] = added([])
+    followed: list[str] = added([], description="Rules whose source clause was found, reworded or removed.")
     added: list[str] = []
     revised: list[str] = []
     drafted: list[str] = []
@@ -72,7 +75,9 @@ class RulesChanged(Model):
     ends_demo: bool = False
 
     def summary(self) -> str:
-        labels = {field: field.capitalize() for field in ("added", "revised", "drafted", "rejected", "retired")}
+        labels = {
+            field: field.capitalize() for field in ("added", "revised", "drafted", "rejected", "retired", "confirmed")
+        }
         changed = any(getattr(self, field) for field in labels)
         labels["left"] = "No longer in the file, but in force until you retire them"
         lines = [
@@ -131,6 +136,20 @@ class RuleHistory(Model):
     timeline: list[Period]
     proposed: list[Period] | None = Field(description="The timeline if the open draft were approved today.")
     corrected: list[Period] | None = Field(description="The same, if it were approved as a correction.")
+
+
+class Confirmation(Model):
+    rule_ids: list[RuleId] = Field(min_length=1)
+
+
+class RuleClause(Model):
+    file: str | None = Field(None, description="Null if the source names no loaded document.")
+    nearly: str | None = Field(None, description="If it names none: a loaded file whose name or title is close.")
+    passages: list[Passage] = Field([], description="The clause today, or on `unconfirmed_from` if that is later.")
+    earlier: list[Passage] = Field([], description="While it is unconfirmed: the clause that the rule was tied to.")
+    unconfirmed_from: date | None = None
+    same_clause: list[str] = Field([], description="The other rules that carry it out.")
+    same_facts: dict[str, list[str]] = Field({}, description="By fact, the other rules in force that read it.")
 
 
 class Trial(Model):
@@ -220,6 +239,24 @@ REJECT_RULE = Operation("reject_rule", "POST", f"{PATH}/reject", ("edit",), Draf
 RETIRE_RULES = Operation("retire_rules", "POST", f"{PATH}/retire", ("edit",), RuleIds, RulesChanged, "Retire rules")
 NAME_VALUE = Operation(
     "name_value", "POST", f"{PATH}/values", ("edit",), NewValue, RulesChanged, "Declare one more value of a fact"
+)
+CONFIRM_RULES = Operation(
+    "confirm_rules",
+    "POST",
+    f"{PATH}/confirm",
+    ("edit",),
+    Confirmation,
+    RulesChanged,
+    "Accept their clauses' new wording",
+)
+RULE_CLAUSE = Operation(
+    "rule_clause",
+    "GET",
+    f"{PATH}/clause",
+    READERS,
+    RuleName,
+    RuleClause,
+    "Read a rule's clause, and find related rules",
 )
 TRY_RULE = Operation(
     "try_rule", "POST", f"{PATH}/try", ("edit",), Trial, RuleResult, "Try a case on one rule", max_bytes=MAX_RULE_BYTES

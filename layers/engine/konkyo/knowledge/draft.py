@@ -49,6 +49,9 @@ class Draft:
         self.loaded: dict[str, list[Entry]] = {}
         self._skipped: list[str] = []
         self.reasons: list[str] = []
+        self.reread: set[str] = set()
+        self.touched: set[str] = set()
+        """The owners' answers that now wait to be confirmed, of those that the editor may read."""
         self.renamed: dict[str, str] = {}
         self._similar: dict[str, str] = {}
         self._source: Provenance | None = None
@@ -144,9 +147,17 @@ class Draft:
         if problems := self._clashes():
             raise refuse_all(problems, MAX_PROBLEMS)
 
-    def amend(self, name: str, **fields: object) -> None:
-        """Change what is said of a file beside its text."""
-        self._documents[name] = self._documents[name].model_copy(update=fields)
+    def amend(self, name: str, **fields: object) -> Held:
+        """Change what is said of a file beside its text, whoever the file is for."""
+        files = self._documents if name in self._documents else self._shut_documents
+        files[name] = files[name].model_copy(update=fields)
+        return files[name]
+
+    def confirm(self, names: Collection[str]) -> None:
+        for name in names:
+            if not (self._is_current(name) and self._documents[name].touch):
+                raise NotFound(f"{name} is not an answer that waits to be confirmed.")
+            self.amend(name, touch=None)
 
     @property
     def after(self) -> dict[str, Held]:
@@ -186,6 +197,10 @@ class Draft:
             renamed=self.renamed,
             similar=self._similar,
             source=self._source,
+            unconfirmed_answers=sorted(self.touched),
+            confirmed=[
+                name for name, held in after.items() if name in before and before[name].touch and not held.touch
+            ],
             skipped=self._skipped,
             entries=sum(held.entries for held in after.values()),
             notes=self.remarks
@@ -281,6 +296,9 @@ class Draft:
             if self._is_current(name):
                 raise BadInput(f"{name}: it is loaded already, beside {former}. Retire one of the two.")
             self._restrictions.rename(former, name)
+        touch = self._documents[name].touch if name in self._documents else None
+        if touch and touch.first <= (upload.valid_from or self.today):
+            self.amend(name, touch=None)
         known, content = self._origins.get(name), digest(file.data)
         same = known if known and known.digest == content and former == name else None
         regrouped = self._restrictions.give_file(name, file.path, content, upload)
@@ -296,6 +314,8 @@ class Draft:
         histories = revisions.revised(name, histories, entries, load)
         if former != name:
             self._rename(former, name)
+        if same and load.corrects and not redated:
+            self.reread.add(name)
         self.reports[name], self.loaded[name] = reading.report, entries
         self._set(name, with_audiences_of(histories, {entry.id: entry for entry in entries}))
         overtaken = {**known.overtaken, known.path: known.digest} if known and upload.restore else {}

@@ -4,6 +4,7 @@ from konkyo.audit.register import Edition, Register
 from konkyo.base.errors import Conflict, NotFound
 from konkyo.contract.knowledge import DEMO_ENDS, Change, Retirement, Rollback, Upload
 from konkyo.contract.operation import LOCAL, Caller, Progress
+from konkyo.knowledge.answers import mark_touched
 from konkyo.knowledge.draft import Draft
 from konkyo.knowledge.first_loads import with_first_loads
 from konkyo.knowledge.indexes import Indexes
@@ -35,6 +36,15 @@ class Library:
         def attempt(edition: Edition | None) -> Change:
             draft = self._copy_of(edition)
             draft.retire(order)
+            mark_touched(draft)
+            return self._publish(edition, draft, author, progress, self._shelf.origins(edition).demo)
+
+        return self._register.edit(attempt)
+
+    def confirm(self, names: list[str], author: str, progress: Progress) -> Change:
+        def attempt(edition: Edition | None) -> Change:
+            draft = self._copy_of(edition)
+            draft.confirm(names)
             return self._publish(edition, draft, author, progress, self._shelf.origins(edition).demo)
 
         return self._register.edit(attempt)
@@ -52,6 +62,9 @@ class Library:
                     raise Conflict("That version is the demo, which never mixes with your own documents.")
                 manifest = with_first_loads(self._shelf, self._register, then)
                 draft.roll_back(manifest, origins, names, correction=order.correction)
+            # With the whole version, the answers come back as they stood beside those documents.
+            if order.names:
+                mark_touched(draft)
             return self._publish(edition, draft, author, progress, self._shelf.origins(edition).demo)
 
         return self._register.edit(attempt)
@@ -71,6 +84,7 @@ class Library:
             ends_demo, draft = bool(draft.before), self._copy_of(None)
             draft.remarks += [DEMO_ENDS] * ends_demo
         draft.add(upload, progress)
+        mark_touched(draft)
         return draft
 
     def stage(self, draft: Draft, progress: Progress) -> str:

@@ -1,6 +1,6 @@
 """How a version of the knowledge is stored. Its id is the digest of its manifest, so it can never change."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from datetime import date
 from typing import Literal
 
@@ -12,6 +12,9 @@ from konkyo.contract.audiences import Audience
 from konkyo.contract.entries import Doubt, Entry
 from konkyo.storage.contents import Contents, address
 from konkyo.storage.protocols import Blobs
+
+WORDINGS = " / "
+"""Between the wordings of an owner's answer, which share its entry's title."""
 
 
 def is_answer(name: str) -> bool:
@@ -48,6 +51,11 @@ class Held(Model):
             yield Doubt(caveat="before_first_load", last=day_before(self.since))
         if self.touch:
             yield Doubt(caveat="unconfirmed", first=self.touch.first)
+
+
+def changed_files(before: Mapping[str, Held], after: Mapping[str, Held]) -> set[str]:
+    was, now = ({(name, held.address) for name, held in files.items()} for files in (before, after))
+    return {name for name, _ in was ^ now}
 
 
 class Superseded(Model):
@@ -127,6 +135,9 @@ class Origin(Model):
     """The edition of the reader that read it."""
     overtaken: dict[str, str] = {}
     """The digest of each earlier revision that lies at another path, which a restart must not bring back."""
+
+    def is_rereading_of(self, earlier: "Origin") -> bool:
+        return self.digest == earlier.digest and self.reader != earlier.reader
 
 
 Given = dict[str, Audience]

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from datetime import date
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
 from konkyo.audit.chain import Chain
 from konkyo.audit.register import Edition, Register, Subject, today
@@ -18,6 +18,7 @@ from konkyo.models.settings import ModelSettings
 from konkyo.policy.document import Policies
 from konkyo.rules.versions import RuleVersions
 from konkyo.storage.protocols import Store
+from konkyo.storage.working import WorkingRow
 
 if TYPE_CHECKING:
     from konkyo.knowledge.indexes import Indexes
@@ -26,6 +27,12 @@ if TYPE_CHECKING:
     from konkyo.models.reasoner import Reasoner
     from konkyo.rules.rulebook import Rulebook
     from konkyo.sources.tools.outside import Outside
+
+
+class _Followed(Model):
+    format: Literal[1] = 1
+    edition: int = 0
+    """The last edition of the knowledge whose changes the rules have taken in."""
 
 
 class Engine:
@@ -84,7 +91,17 @@ class Engine:
     def rulebook(self) -> "Rulebook":
         from konkyo.rules.rulebook import Rulebook
 
-        return Rulebook(self.rules, _Watched("rules", self), self.register("knowledge"))
+        return Rulebook(self.rules, _Watched("rules", self), self.register("knowledge"), self.shelf)
+
+    def follow_clauses(self, author: str = "upkeep") -> None:
+        """Every publication ends with this. It also catches up after a crash, and on a store from release 0.1.0."""
+        register = self.register("knowledge")
+        if current := register.current():
+            row = WorkingRow(self.store.catalog, "work/upkeep", "clauses", _Followed())
+            if row.value.edition != current.number:
+                if self.register("rules").current():
+                    self.rulebook.follow(register.edition(row.value.edition), author)
+                row.save(_Followed(edition=current.number))
 
     def end_demo(self) -> None:
         """Once either the knowledge or the rules are a user's own, the other half of the demo goes too."""
@@ -104,6 +121,7 @@ class Engine:
         for name in self.model_settings.names():
             self._locate_model(name)
         self.indexes.ensure(self.register("knowledge").version())
+        self.follow_clauses()
 
     def warm(self) -> None:
         """Also load them, so that the first question is as quick as the rest."""
@@ -115,7 +133,7 @@ class Engine:
 
 
 class _Watched(Register):
-    """A register whose every change may restrict something, or be the one that ends the demo."""
+    """A register whose every change may restrict something, reword a rule's clause, or end the demo."""
 
     def __init__(self, subject: Subject, engine: Engine) -> None:
         super().__init__(subject, engine.store.catalog, engine.chain)
@@ -127,4 +145,6 @@ class _Watched(Register):
         record_restrictions(self._engine, self._subject, after, notes, author)
         edition = super().publish(after, version, author, change, notes)
         self._engine.end_demo()
+        if self._subject == "knowledge":
+            self._engine.follow_clauses(author)
         return edition

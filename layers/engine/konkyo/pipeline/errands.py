@@ -71,7 +71,8 @@ class Trip:
 
         rules = self._context.engine.rules.open(need(self._state.frozen).versions.rules)
         in_force, reader = rules.select(None, self._received.day).rules, self._state.request.reader
-        return self._gather(statements_of(each.rule for each in in_force if reader.may_read(each.rule.audience)))
+        told = (each.rule for each in in_force if reader.may_read(each.rule.audience) and not each.unconfirmed)
+        return self._gather(statements_of(told))
 
     def _consulted(self) -> Consulted:
         context = self._context

@@ -35,9 +35,10 @@ def _place(field: str) -> Iterator[None]:
 class Compiled:
     """Raises BadInput, naming the field and the column, for a rule that cannot run."""
 
-    def __init__(self, rule: Rule, revision: int = 0) -> None:
+    def __init__(self, rule: Rule, revision: int = 0, *, unconfirmed: bool = False) -> None:
         self.rule = rule
         self.revision = revision
+        self.unconfirmed = unconfirmed
         self.findings = BINDING if rule.binding else ADVISING
         self.values: dict[str, Node] = {}
         """Its named values, its totals and its table's outputs."""
@@ -91,7 +92,7 @@ class Compiled:
 
     def doubts(self, facts: Facts, finding: Finding) -> Unknown:
         """What stands between an unsettled finding and a settled one."""
-        harmless = finding.outcome is Outcome.MET_IF_APPLICABLE
+        harmless = finding.outcome in (Outcome.MET_IF_APPLICABLE, Outcome.UNCONFIRMED)
         parts = (self.applies,) if harmless else (self.applies, self.body, self.exception)
         return doubt(part.run(facts) for part in parts if part)
 

@@ -37,6 +37,7 @@ class Editing:
         self.demo = ledger.demo
         self.changed: dict[str, list[str]] = defaultdict(list)
         self.left: list[str] = []
+        self.approved: list[tuple[Rule, int]] = []
         self._act = act
         self._today = today
         self._knowledge_edition = knowledge_edition
@@ -173,6 +174,7 @@ class Editing:
             "knowledge_edition": self._knowledge_edition,
         }
         self.rules[rule.id] = laid_out((*kept, revision.model_copy(update=approved)), self._act)
+        self.approved.append((rule, revision.number))
         self.changed["revised" if any(each.approved for each in others) else "added"].append(rule.id)
 
     def _corrected(self, rule: Rule, others: tuple[Revision, ...]) -> Revision | None:

@@ -21,6 +21,7 @@ class Outcome(Enum):
     UNKNOWN = "U", "unknown"
     MET_IF_APPLICABLE = "H", "met_if_applicable"
     UNJUDGED = "J", "unjudged"
+    UNCONFIRMED = "C", "unconfirmed"
     OUTAGE = "O", "outage"
     REVERSIBLE_OUTAGE = "R", "outage"
 

@@ -46,6 +46,7 @@ class InScope:
         self.unused = unused
         """The parts of the scope that no rule has ever had."""
         self._all_met = [rule.findings[Outcome.MET] for rule in rules]
+        self._unconfirmed = [at for at, rule in enumerate(rules) if rule.unconfirmed and rule.rule.binding]
         gates: dict[object, Run] = {}
         grouped: dict[tuple[Run, tuple[str, str] | None], dict[int, Compiled]] = defaultdict(dict)
         for at, each in enumerate(rules):
@@ -77,7 +78,7 @@ class InScope:
         return facts
 
     def decide(self, facts: Facts) -> Found:
-        """A finding for each rule: the same as its own `decide` gives."""
+        """A finding for each rule: what its own `decide` gives, unless it applies and its clause has changed."""
         found, rules = self._all_met.copy(), self.rules
         for group in self._groups:
             applicable, threshold = group.gate(facts), group.threshold
@@ -91,4 +92,7 @@ class InScope:
                 for at, check in zip(group.places, group.checks, strict=True):
                     if (complies := check(facts)) is not True or applicable is not True:
                         found[at] = rules[at].settle(facts, applicable, complies)
+        for at in self._unconfirmed:
+            if found[at] is not NOT_APPLICABLE:
+                found[at] = rules[at].findings[Outcome.UNCONFIRMED]
         return tuple(found)

@@ -1,17 +1,35 @@
 """Every revision of every rule, with who wrote and approved it. Nothing is ever taken out."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import date
 from typing import Literal
 
 from konkyo.base.model import Model, added
-from konkyo.base.timeline import Claim, day_after, day_before, spans
+from konkyo.base.timeline import Claim, day_after, day_before, periods, spans
 from konkyo.contract.audiences import Audience, narrowed
 from konkyo.contract.rule_definition import Rule
 from konkyo.contract.rule_standing import Act, Standing
 from konkyo.contract.timeline import Period
 from konkyo.rules.ruleset import RuleSet, Term
+
+
+class Anchor(Model):
+    """Ties a revision to a clause. It holds none of the document's text, which may have to be purged."""
+
+    file: str
+    address: str
+    day: date
+    """The source named the clause in the document at that address, as it read on this day."""
+    since: date
+    """Earlier days had other text, which is no concern of this revision."""
+    accepted: tuple[str, ...]
+    """The digests of the wordings that an owner has seen."""
+    doubted: tuple[tuple[date, date], ...] = ()
+    """The days on which the clause has another wording, or is gone."""
+
+    def accepting(self, wordings: Iterable[str]) -> "Anchor":
+        return self.model_copy(update={"accepted": tuple(dict.fromkeys((*self.accepted, *wordings)))})
 
 
 class Revision(Model):
@@ -28,19 +46,33 @@ class Revision(Model):
     """Where it was loaded from, if from a file."""
     comment: str = ""
     knowledge_edition: int = 0
-    """The knowledge as it stood on approval, against which its source clause is checked later."""
+    """The knowledge as it stood on approval, for a source that could not be tied to its clause then."""
     claim: Claim | None = added(None)
     """None unless it was approved, and once it has been called off, amended or corrected."""
     corrects: int = added(0)
     """The revision whose place it has among the claims."""
     pauses: tuple[tuple[date, date], ...] = added(())
     """Its last day before each interruption, and its first day after it."""
+    anchor: Anchor | None = added(None)
 
     def days(self) -> list[tuple[date, date]]:
         if not self.approved or self.last_day == date.min:
             return []
         ends = [self.first_day or date.min, *(day for pause in self.pauses for day in pause), self.last_day or date.max]
         return [(first, last) for first, last in zip(ends[::2], ends[1::2], strict=True) if first <= last]
+
+    def spans(self) -> list[tuple[date, date, bool]]:
+        """Its days, and whether its clause is unconfirmed on them."""
+        days, doubted = self.days(), self.anchor.doubted if self.anchor else ()
+        if not doubted:
+            return [(first, last, False) for first, last in days]
+        cut = ((first, last) for first, last in periods((*days, *doubted)) if self.in_force(first))
+        return [(first, last, any(start <= first <= end for start, end in doubted)) for first, last in cut]
+
+    def unconfirmed_from(self, today: date) -> date | None:
+        """Unless all such days have passed. For a clause that was corrected on every day, the day of the revision."""
+        first = next((first for first, last, doubted in self.spans() if doubted and last >= today), None)
+        return self.written.time.date() if first == date.min else first
 
     def in_force(self, day: date) -> bool:
         return any(first <= day <= last for first, last in self.days())
@@ -61,6 +93,11 @@ class Ledger(Model):
     demo: bool = False
     rules: dict[str, tuple[Revision, ...]] = {}
 
+    def unconfirmed(self, today: date) -> dict[str, tuple[Revision, date]]:
+        """For each rule whose clause has changed, its first revision that is affected, and from when."""
+        anchored = (each for revisions in self.rules.values() for each in reversed(revisions) if each.anchor)
+        return {each.rule.id: (each, day) for each in anchored if (day := each.unconfirmed_from(today))}
+
     def rule_set(self) -> RuleSet:
         """Without authors, examples and notes, so that equal rules have an equal version in any store."""
         return RuleSet(terms=[term for _, revisions in sorted(self.rules.items()) for term in _terms(revisions)])
@@ -71,13 +108,13 @@ def _terms(revisions: tuple[Revision, ...]) -> Iterator[Term]:
     approved = [each for each in revisions if each.approved]
     scopes = [each.rule.scope for each in approved if each.days()]
     for each, audience in zip(approved, audiences_of(approved), strict=True):
-        if not (days := each.days()):
+        if not (days := each.spans()):
             if each.rule.scope in scopes:
                 continue
             scopes.append(each.rule.scope)
         rule = each.rule.model_copy(update={"examples": [], "notes": "", "tags": (), "audience": audience})
-        for first, last in days or [(date.max, date.min)]:
-            yield Term(rule=rule, revision=each.number, first_day=first, last_day=last)
+        for first, last, doubted in days or [(date.max, date.min, False)]:
+            yield Term(rule=rule, revision=each.number, first_day=first, last_day=last, unconfirmed=doubted)
 
 
 def audiences_of(revisions: Sequence[Revision]) -> list[Audience]:
@@ -94,8 +131,8 @@ def audiences_of(revisions: Sequence[Revision]) -> list[Audience]:
 
 
 def timeline(revisions: tuple[Revision, ...]) -> list[Period]:
-    counted = sorted((days, each.number) for each in revisions for days in each.days())
-    return [Period.of(*days, revision=number) for days, number in counted]
+    counted = sorted((*span, each.number) for each in revisions for span in each.spans())
+    return [Period.of(first, last, revision=number, unconfirmed=doubted) for first, last, doubted, number in counted]
 
 
 def claiming(revisions: tuple[Revision, ...]) -> list[tuple[Revision, Claim]]:

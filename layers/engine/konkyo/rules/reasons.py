@@ -28,6 +28,7 @@ class Phrases(NamedTuple):
     unjudged: str
     outage: str
     judged: str
+    unconfirmed: str
 
 
 PHRASES = {
@@ -37,6 +38,7 @@ PHRASES = {
         'a person must confirm: "{}"',
         'the judging model cannot be reached: "{}"',
         '{} judged this {} on {}: "{}"',
+        "{} has changed, and an owner has yet to confirm this rule",
     ),
     "ja": Phrases(
         "例外: {}",
@@ -44,6 +46,7 @@ PHRASES = {
         "担当者の確認が必要です:「{}」",
         "判定モデルに接続できません:「{}」",
         "{} の判定は {}（根拠: {}）:「{}」",
+        "{} が改訂されており、このルールは管理者の再確認を受けていません",
     ),
 }
 
@@ -159,6 +162,8 @@ def _reason(compiled: Compiled, facts: Facts, status: Status, doubts: Unknown, j
     if status == "not_applicable":
         return applies.show(facts) if applies else ""
     say = PHRASES[compiled.language]
+    if status == "unconfirmed":
+        return say.unconfirmed.format(rule.source)
     parts = [applies.show(facts)] if applies and applies.run(facts) is not True else []
     if compiled.body:
         parts.append(compiled.body.show(facts))

@@ -5,16 +5,18 @@ from copy import copy
 from datetime import date
 from functools import lru_cache
 from itertools import islice
+from typing import TYPE_CHECKING
 
 from konkyo.audit.register import Edition, Register
 from konkyo.base import clock
-from konkyo.base.errors import BadInput
+from konkyo.base.errors import BadInput, Conflict
 from konkyo.contract.audiences import AUDITOR, Audience, Reader
 from konkyo.contract.rule_definition import Rule
 from konkyo.contract.rule_standing import Act
 from konkyo.contract.rules import DraftId, NewDraft, NewValue, RuleChange, RuleLoad, RulesChanged
 from konkyo.contract.timeline import Period
 from konkyo.ingest.tables import refuse_all
+from konkyo.knowledge.versions import Shelf, changed_files
 from konkyo.rules.audiences import put_back, restricted, set_aside
 from konkyo.rules.compiled import Compiled
 from konkyo.rules.editing import Editing
@@ -27,14 +29,18 @@ from konkyo.rules.ruleset import RuleIndex
 from konkyo.rules.versions import RuleVersions
 from konkyo.storage.contents import address
 
+if TYPE_CHECKING:
+    from konkyo.rules.anchors import Anchors
+
 MAX_WARNINGS = 20
 
 
 class Rulebook:
-    def __init__(self, versions: RuleVersions, register: Register, knowledge: Register) -> None:
+    def __init__(self, versions: RuleVersions, register: Register, knowledge: Register, shelf: Shelf) -> None:
         self._versions = versions
         self._register = register
         self._knowledge = knowledge
+        self._shelf = shelf
         self._read: Callable[[str], Ledger] = lru_cache(2)(lambda notes: upgraded(versions.get(notes, Ledger)))
         self._editor = AUDITOR
 
@@ -96,6 +102,39 @@ class Rulebook:
     def retire(self, rule_ids: Iterable[str], author: str, revision: int | None = None) -> RulesChanged:
         return self._change(author, lambda editing: editing.retire(rule_ids, revision))
 
+    def confirm(self, rule_ids: Iterable[str], author: str) -> RulesChanged:
+        """Accept every wording that their clauses have now, or are scheduled to have."""
+
+        def edit(editing: Editing) -> None:
+            anchors = self._anchors(self._knowledge.current())
+            for rule_id in dict.fromkeys(rule_ids):
+                revisions, today = editing.revisions(rule_id), self._register.today()
+                if not any(each.unconfirmed_from(today) for each in revisions):
+                    raise Conflict(f"The clause of {rule_id} has not changed, so there is nothing to confirm.")
+                editing.rules[rule_id] = tuple(
+                    anchors.confirmed(each) if each.is_live(today) else each for each in revisions
+                )
+                editing.changed["confirmed"].append(rule_id)
+
+        return self._change(author, edit)
+
+    def follow(self, since: Edition | None, author: str) -> None:
+        """Record what the knowledge has done to the rules' clauses since an edition of it."""
+
+        def edit(editing: Editing) -> None:
+            ledger, now = editing.ledger(), self._knowledge.current()
+            if not any(each.rule.source for revisions in ledger.rules.values() for each in revisions):
+                return
+            anchors, before = self._anchors(now), self._anchors(since).texts
+            was, files = (self._shelf.origins(each).files for each in (since, now))
+            reread = {name for name, origin in files.items() if name in was and origin.is_rereading_of(was[name])}
+            changed = changed_files(before.files, anchors.texts.files)
+            editing.rules = anchors.followed(ledger, changed, before, reread).rules
+            if moved := [rule_id for rule_id, revisions in editing.rules.items() if revisions != ledger.rules[rule_id]]:
+                editing.changed["followed"] = moved
+
+        self._change(author, edit)
+
     def restrict(self, audiences: Mapping[str, Audience], author: str) -> None:
         """Narrow these rules where they stand, as a restore must."""
 
@@ -136,6 +175,22 @@ class Rulebook:
             raise BadInput("A rule has one open draft at a time. Give each id once.")
         return self._change(author, lambda editing: editing.draft(rules, comment), publish=publish)
 
+    def _anchors(self, knowledge: Edition | None) -> "Anchors":
+        from konkyo.rules.anchors import Anchors, texts_of
+
+        return Anchors(self._shelf, self._knowledge, texts_of(self._shelf, knowledge.version if knowledge else ""))
+
+    def _anchor(self, editing: Editing, knowledge: Edition | None) -> None:
+        """Tie the revisions that have just been approved to their clauses."""
+        cited = [(rule.id, number) for rule, number in editing.approved if rule.source]
+        if cited and knowledge:
+            anchors = self._anchors(knowledge)
+            for rule_id, number in cited:
+                revisions = editing.rules[rule_id]
+                editing.rules[rule_id] = tuple(
+                    anchors.cast(r, revisions) if r.number == number else r for r in revisions
+                )
+
     def _change(self, author: str, edit: Callable[[Editing], None], *, publish: bool = True) -> RulesChanged:
         def attempt(edition: Edition | None) -> RulesChanged:
             knowledge = self._knowledge.current()
@@ -147,6 +202,8 @@ class Rulebook:
                 knowledge.number if knowledge else 0,
             )
             edit(editing)
+            if publish:
+                self._anchor(editing, knowledge)
             ledger, publishing = put_back(before, editing.ledger(), self._editor), publish and bool(editing.changed)
             rule_set = ledger.rule_set()
             version = self._versions.put(rule_set) if publishing else address(rule_set)
@@ -154,6 +211,8 @@ class Rulebook:
             change = RulesChanged.model_validate(fields | {"ends_demo": before.demo and not ledger.demo})
             if publishing:
                 self._register.publish(edition, version, author, change, self._versions.put(ledger))
+                if knowledge != self._knowledge.current():
+                    self.of(AUDITOR).follow(knowledge, author)
             return change
 
         return self._register.edit(attempt)

@@ -6,7 +6,7 @@ from datetime import date
 from functools import cache, lru_cache
 from typing import Literal, get_args
 
-from konkyo.base.model import Model
+from konkyo.base.model import Model, added
 from konkyo.contract.rule_definition import Rule, Severity
 from konkyo.rules.compiled import Compiled
 from konkyo.rules.in_scope import InScope
@@ -26,6 +26,8 @@ class Term(Model):
     revision: int
     first_day: date = date.min
     last_day: date = date.max
+    unconfirmed: bool = added(False)
+    """On these days its source clause has wording that no owner has confirmed."""
 
 
 class RuleSet(Model):
@@ -65,7 +67,8 @@ class RuleIndex:
         ]
         for at in in_force:
             if at not in self._compiled:
-                self._compiled[at] = Compiled(self._terms[at].rule, self._terms[at].revision)
+                term = self._terms[at]
+                self._compiled[at] = Compiled(term.rule, term.revision, unconfirmed=term.unconfirmed)
         unused = tuple(f"{key}={value}" for key, value in scope if (Text(key), Text(value)) not in self._with)
 
         @cache

@@ -8,7 +8,7 @@ from konkyo.rules.findings import ADVISING, BINDING, NOT_APPLICABLE, Finding, Fo
 from konkyo.rules.in_scope import InScope
 from konkyo.rules.values import Facts
 
-_OPEN = (Outcome.UNKNOWN, Outcome.UNJUDGED, Outcome.OUTAGE, Outcome.REVERSIBLE_OUTAGE)
+_OPEN = (Outcome.UNKNOWN, Outcome.UNJUDGED, Outcome.UNCONFIRMED, Outcome.OUTAGE, Outcome.REVERSIBLE_OUTAGE)
 _PASSED = (Outcome.MET, Outcome.EXCEPTED)
 
 

@@ -32,6 +32,7 @@ from konkyo.contract.knowledge import Change, Upload
 from konkyo.ingest.report import Report
 from konkyo.knowledge.versions import Document, Held
 from konkyo.pipeline.engine import Engine
+from konkyo.service.clauses import touched_by
 from konkyo.service.core import Call, handles
 from konkyo.service.knowledge import PAGE_CHARS, page, resolve
 
@@ -48,7 +49,10 @@ def preview(call: Call, upload: Upload) -> Preview:
     edition = call.engine.register("knowledge").current()
     draft = call.library.draft(edition, upload, call.progress)
     files, room = [], PAGE_CHARS
-    change, after = draft.change().model_copy(update={"problems": draft.reasons}), draft.after
+    change, after = (
+        draft.change().model_copy(update={"problems": draft.reasons, "unconfirmed_rules": touched_by(call, draft)}),
+        draft.after,
+    )
     for done, (name, document) in enumerate(draft.unsaved.items()):
         if not after[name].entries:
             continue

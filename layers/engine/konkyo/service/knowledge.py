@@ -26,6 +26,7 @@ from konkyo.contract.operation import Nothing
 from konkyo.ingest.readers import reader_edition
 from konkyo.knowledge.versions import Terms
 from konkyo.pipeline.engine import Engine
+from konkyo.service.clauses import anchored_to
 from konkyo.service.core import Call, handles
 
 M = TypeVar("M", bound=Model)
@@ -36,7 +37,7 @@ PAGE_CHARS = 1_000_000
 
 @handles(ADD_KNOWLEDGE)
 def add(call: Call, upload: Upload) -> Change:
-    return call.library.add(upload, call.caller.name, call.progress)
+    return _with_rules(call, call.library.add(upload, call.caller.name, call.progress))
 
 
 @handles(RETIRE_KNOWLEDGE)
@@ -45,13 +46,21 @@ def retire(call: Call, retirement: Retirement) -> Change:
     seen = call.shelf.manifest(version).documents
     if shared := [name for name in retirement.names if name in seen and not call.shelf.is_whole(version, name)]:
         raise Forbidden(f"Part of {', '.join(shared)} is for others. Only someone who reads all of it can change it.")
-    return call.library.retire(retirement, call.caller.name, call.progress)
+    return _with_rules(call, call.library.retire(retirement, call.caller.name, call.progress))
 
 
 @handles(ROLL_BACK_KNOWLEDGE)
 def roll_back(call: Call, order: Rollback) -> Change:
     version = None if order.version is None else resolve(call.engine, order.version)
-    return call.library.roll_back(order, version, call.caller.name, call.progress)
+    return _with_rules(call, call.library.roll_back(order, version, call.caller.name, call.progress))
+
+
+def _with_rules(call: Call, change: Change) -> Change:
+    names = {*change.added, *change.replaced, *change.retired, *change.renamed.values()}
+    files = call.engine.shelf.manifest(change.version).documents if names else {}
+    return change.model_copy(
+        update={"unconfirmed_rules": anchored_to(call.ledger(), names, files, call.engine.today())}
+    )
 
 
 @handles(LIST_KNOWLEDGE)

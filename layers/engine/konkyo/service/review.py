@@ -9,14 +9,17 @@ from itertools import islice, takewhile
 from konkyo.audit.tallies import days_between
 from konkyo.base import clock
 from konkyo.base.errors import Gone
+from konkyo.base.text import fold
 from konkyo.contract import review as contract
 from konkyo.contract.audiences import Reader, narrowed
+from konkyo.contract.knowledge import Change
 from konkyo.contract.marks import LIST_MARKS, MARK_ANSWER, Mark, Marks, NewMark
 from konkyo.contract.metrics import Span
 from konkyo.contract.operation import Nothing
 from konkyo.contract.overview import OVERVIEW, Overview
 from konkyo.contract.traces import TraceId
 from konkyo.feedback import marks
+from konkyo.feedback.held import file_of, held_answers
 from konkyo.feedback.queue import MAX_EXAMINED, answered_since, close, queue
 from konkyo.feedback.reading import readable
 from konkyo.pipeline.recording import Recording
@@ -24,6 +27,7 @@ from konkyo.service.core import Call, handles
 from konkyo.service.reviewers import Reviewer
 
 MARKS_LISTED = 50
+LISTED = 200
 TOLD_FOR = timedelta(days=30)
 
 
@@ -47,7 +51,32 @@ def list_marks(call: Call, wanted: TraceId) -> Marks:
 def list_queue(call: Call, query: contract.QueueQuery) -> contract.Queue:
     engine, days = call.engine, days_between(query.since, None, call.engine.today())
     glossary = engine.policies.get(engine.register("policy").version()).glossary
-    return queue(engine.store, days, query.grouped, Reviewer(call), glossary)
+    answers = held_answers(call.shelf, engine.register("knowledge").version(), only_unconfirmed=True)
+    rules = (
+        contract.OutdatedRule(
+            rule_id=id, statement=each.rule.statement, source=str(each.rule.source), unconfirmed_from=day
+        )
+        for id, (each, day) in call.ledger().unconfirmed(engine.today()).items()
+    )
+    outdated = {"outdated_answers": list(islice(answers, LISTED)), "outdated_rules": list(islice(rules, LISTED))}
+    return queue(engine.store, days, query.grouped, Reviewer(call), glossary).model_copy(update=outdated)
+
+
+@handles(contract.LIST_ANSWERS)
+def list_answers(call: Call, query: contract.AnswerQuery) -> contract.HeldAnswers:
+    words = fold(query.q or "").split()
+    found = (
+        each
+        for each in held_answers(call.shelf, call.engine.register("knowledge").version())
+        if all(word in fold("\n".join((each.question, *each.rewordings, each.answer))) for word in words)
+    )
+    page = list(islice(found, query.start, query.start + LISTED + 1))
+    return contract.HeldAnswers(answers=page[:LISTED], next=query.start + LISTED if page[LISTED:] else None)
+
+
+@handles(contract.CONFIRM_ANSWERS)
+def confirm_answers(call: Call, wanted: contract.AnswerIds) -> Change:
+    return call.library.confirm(list(map(file_of, dict.fromkeys(wanted.entry_ids))), call.caller.name, call.progress)
 
 
 @handles(contract.CLOSE_REVIEW)
@@ -65,7 +94,7 @@ def answer(call: Call, given: contract.OwnersAnswer) -> contract.Answered:
     audiences = [nearest.audience for nearest in map(reviewer.nearest, traces) if nearest]
     if given.audience is None and any(audiences):
         given = given.model_copy(update={"audience": reduce(narrowed, audiences)})
-    return publish(call.engine, given, traces, call.caller, call.progress)
+    return publish(call.engine, call.shelf, given, traces, call.caller, call.progress)
 
 
 @handles(contract.MY_ANSWERED)
@@ -79,7 +108,7 @@ def answered(call: Call, _: Nothing) -> contract.LateAnswers:
     answers = []
     for recording in readable(each for each in islice(own, MAX_EXAMINED) if each.record.id in settled):
         entry_id, time = settled[recording.record.id]
-        held, person = documents.get(f"answers/{entry_id}.json"), recording.on_behalf_of
+        held, person = documents.get(file_of(entry_id)), recording.on_behalf_of
         reader = call.reader.limited_to(Reader(groups=person.groups)) if person else call.reader
         answers += [
             contract.LateAnswer(

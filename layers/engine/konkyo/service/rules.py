@@ -9,10 +9,11 @@ from konkyo.rules.compiled import Compiled
 from konkyo.rules.entry import entered
 from konkyo.rules.examples import failures, try_case
 from konkyo.rules.in_scope import InScope
-from konkyo.rules.ledger import timeline
+from konkyo.rules.ledger import Revision, timeline
 from konkyo.rules.lint import lint as lint_rule
 from konkyo.rules.lint import slips
 from konkyo.rules.search import Wanted, listed, scope_pair, search
+from konkyo.service import clauses
 from konkyo.service.core import Call, handles
 from konkyo.service.knowledge import page
 
@@ -21,7 +22,11 @@ FINDINGS_SHOWN = 10
 
 @handles(contract.LOAD_RULES)
 def load(call: Call, given: contract.RuleLoad) -> contract.RulesChanged:
-    return call.rulebook.load(given, call.caller.name)
+    change = call.rulebook.load(given, call.caller.name)
+    rules = call.ledger().rules
+    loaded = (rules[id][-1] for id in (*change.added, *change.revised, *change.drafted) if change.published)
+    found = islice(clauses.findings(call, ((each.rule, each) for each in loaded)), FINDINGS_SHOWN)
+    return change.model_copy(update={"warnings": [*change.warnings, *(f"{f.rule_id}: {f.message}" for f in found)]})
 
 
 @handles(contract.DRAFT_RULE)
@@ -118,15 +123,14 @@ def test(call: Call, given: contract.GivenRules) -> contract.TestReport:
 
 @handles(contract.LINT_RULES)
 def lint(call: Call, given: contract.GivenRules) -> contract.LintReport:
-    from konkyo.rules.clauses import Clauses
-
-    rules, clauses = _under_check(call, given), Clauses(call.shelf, call.engine.register("knowledge"))
-    findings = [found for each, since in rules for found in (*lint_rule(each), *clauses.check(each.rule, since))]
+    rules = _under_check(call, given)
+    findings = [found for each, _ in rules for found in lint_rule(each)]
+    findings += clauses.findings(call, ((each.rule, revision) for each, revision in rules))
     return contract.LintReport(rules=len(rules), findings=findings)
 
 
-def _under_check(call: Call, given: contract.GivenRules) -> list[tuple[Compiled, int | None]]:
-    """The given rules, or else the stored ones that have not ended; each with the knowledge edition at its approval."""
+def _under_check(call: Call, given: contract.GivenRules) -> list[tuple[Compiled, Revision | None]]:
+    """The given rules, or else the stored ones that have not ended; each with its revision."""
     from konkyo.rules.files import read_rules
 
     if given.files or given.rules:
@@ -134,7 +138,7 @@ def _under_check(call: Call, given: contract.GivenRules) -> list[tuple[Compiled,
     today = call.engine.today()
     stored = (each for revisions in call.ledger().rules.values() for each in revisions)
     return [
-        (Compiled(each.rule, each.number), each.knowledge_edition if each.approved else None)
+        (Compiled(each.rule, each.number), each)
         for each in stored
         if each.standing(today) in ("draft", "approved", "effective")
     ]

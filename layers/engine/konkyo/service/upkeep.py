@@ -46,6 +46,7 @@ def tidy(service: Service, seconds: float) -> int:
         jobs.drop_leftovers(engine.store)
     _drop_unused_indexes(engine)
     drop_lapsed(engine)
+    engine.follow_clauses()
     return count
 
 

@@ -36,9 +36,11 @@ def list_queue(
         ),
         *(("reported", each.mark.trace_id, "1", each.question) for each in queue.reports),
         *(("unconfirmed", each.trace_id, "1", each.reason) for each in queue.cases),
+        *(("outdated answer", each.entry_id, "", each.question) for each in queue.outdated_answers),
+        *(("outdated rule", each.rule_id, "", f"{each.source} has changed") for each in queue.outdated_rules),
     ]
     if rows:
-        say_table(("WHAT", "TRACE", "TIMES", "TEXT"), rows)
+        say_table(("WHAT", "ID", "TIMES", "TEXT"), rows)
     elif not queue.withheld:
         say("Nothing is waiting.")
     if queue.withheld:
@@ -73,6 +75,9 @@ def answer(
     also: Annotated[list[str] | None, typer.Option(help="Another wording of the question.")] = None,
     trace: Annotated[list[str] | None, typer.Option(metavar="TRACE_ID", help="Close it if this answers it.")] = None,
     audience: Annotated[list[str] | None, typer.Option(metavar="GROUP", help="Who may read it.")] = None,
+    replace: Annotated[str | None, typer.Option(metavar="ANSWER_ID", help="The answer that this revises.")] = None,
+    correction: Annotated[bool, typer.Option("--correction", help="For past days too.")] = False,
+    valid_from: Annotated[str | None, typer.Option(metavar="DAY")] = None,
     as_json: AsJson = False,
 ) -> None:
     """Publish a question and its answer as knowledge, under your name."""
@@ -80,14 +85,48 @@ def answer(
 
     given = ANSWER_QUESTION.parse(
         {"question": question, "answer": text, "rewordings": also or [], "trace_ids": trace or [], "audience": audience}
+        | {"replaces": replace, "correction": correction, "valid_from": valid_from}
     )
     with target.connect(amend=True, prepare=True) as konkyo, progress_bar() as progress:
         done = konkyo.call(ANSWER_QUESTION, given, progress=progress)
     if as_json:
         return say_json(done)
     say(done.change.summary())
+    for passage in done.contradicts:
+        say(f"{passage.source_uri} ({passage.position}) says otherwise: {passage.content}")
     rows = ((each.decision, "yes" if each.answered else "no", each.text) for each in done.retried)
     return say_table(("NOW", "SETTLED BY THIS", "QUESTION"), rows)
+
+
+@app.command()
+@targeted
+def answers(
+    target: Target,
+    words: Annotated[str | None, typer.Argument(help="Words that must all occur.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """List or search the owners' answers."""
+    from konkyo.contract.review import LIST_ANSWERS
+
+    with target.connect() as konkyo:
+        page = konkyo.call(LIST_ANSWERS, LIST_ANSWERS.parse({"q": words}))
+        while page.next is not None:
+            more = konkyo.call(LIST_ANSWERS, LIST_ANSWERS.parse({"q": words, "start": page.next}))
+            page = more.model_copy(update={"answers": page.answers + more.answers})
+    if as_json:
+        return say_json(page)
+    rows = ((e.entry_id, e.unconfirmed_from or "", e.question, " ".join(e.answer.split())[:80]) for e in page.answers)
+    return say_table(("ID", "UNCONFIRMED FROM", "QUESTION", "ANSWER"), rows)
+
+
+@app.command()
+@targeted
+def confirm(target: Target, entry_ids: Annotated[list[str], typer.Argument(metavar="ANSWER_ID...")]) -> None:
+    """Say that owners' answers still hold, though documents have changed."""
+    from konkyo.contract.review import CONFIRM_ANSWERS
+
+    with target.connect(amend=True) as konkyo:
+        say(konkyo.call(CONFIRM_ANSWERS, CONFIRM_ANSWERS.parse({"entry_ids": entry_ids})).summary())
 
 
 @app.command()

@@ -113,6 +113,16 @@ def name_value(
         say(konkyo.call(NAME_VALUE, new).summary())
 
 
+@app.command()
+@targeted
+def confirm(target: Target, rule_ids: Annotated[list[str], typer.Argument(metavar="RULE_ID...")]) -> None:
+    """Say that rules still hold, though their source clauses have changed."""
+    from konkyo.contract.rules import CONFIRM_RULES
+
+    with target.connect() as konkyo:
+        say(konkyo.call(CONFIRM_RULES, CONFIRM_RULES.parse({"rule_ids": rule_ids})).summary())
+
+
 @app.command("list")
 @targeted
 def list_rules(
