@@ -1,13 +1,14 @@
 """Bases with labelled questions, indexed and ready to be asked."""
 
 import hashlib
-import json
+import zlib
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
+from pydantic import ConfigDict
+
 from fitting.remembering import RememberingModels
-from konkyo.base.text import Language
 from konkyo.contract.entries import Passage
 from konkyo.contract.labels import Label
 from konkyo.ingest.passages import split
@@ -19,6 +20,28 @@ from konkyo.models.prepare import cache_folder
 REPOSITORY = Path(__file__).resolve().parents[1]
 OWN = REPOSITORY / "fitting" / "bases"
 EXAMS = REPOSITORY.parent / "shared" / "exams"
+OWN_GROUPS = 3
+
+
+class Labelled(Label):
+    """A line of questions.jsonl."""
+
+    model_config = ConfigDict(extra="ignore")
+
+    id: str
+    kind: str
+    after: tuple[str, ...] = ()
+    parts: tuple[tuple[str, ...], ...] = ()
+    limit: int = 900
+
+    def is_in(self, passage: Passage, text: str | None = None) -> bool:
+        """Where the answer has several parts, any one will do."""
+        quotes = tuple(quote for part in self.parts for quote in part) or self.quotes
+        return self.model_copy(update={"quotes": quotes}).accepts(passage.entry_id, text or passage.content)
+
+    def is_answered_by(self, entry_id: str, response: str) -> bool:
+        parts = (self.model_copy(update={"quotes": part}) for part in self.parts or [self.quotes])
+        return len(response) <= self.limit and all(part.accepts(entry_id, response) for part in parts)
 
 
 @dataclass
@@ -31,26 +54,20 @@ class Base:
         return self.folder.name
 
     @property
-    def language(self) -> Language:
-        return "ja" if "_ja" in self.name else "en"
-
-    @property
     def group(self) -> str:
-        """What is left out together. The tiny bases of a language go in two halves, being too small apart."""
-        return (
-            f"{self.name[:-1]}{'even' if int(self.name[-1]) % 2 == 0 else 'odd'}"
-            if self.name[-1].isdigit()
-            else self.name
-        )
+        """What is left out together. The office exam's work rules descend from those of handbook_ja."""
+        if self.folder.parent == EXAMS:
+            return "office" if self.name == "handbook_ja" else self.name
+        return f"own {zlib.crc32(self.name.encode()) % OWN_GROUPS}"
 
     @property
     def is_handbook(self) -> bool:
-        return not (self.folder / "knowledge" / "entries.csv").exists() and not self.name.startswith("wiki")
+        return any((self.folder / "knowledge").rglob("*.md")) and not self.name.startswith(("wiki", "rules"))
 
     @cached_property
-    def labels(self) -> list[Label]:
-        rows = map(json.loads, (self.folder / "questions.jsonl").read_text(encoding="utf-8").splitlines())
-        return [Label.model_validate({name: row[name] for name in Label.model_fields if name in row}) for row in rows]
+    def labels(self) -> list[Labelled]:
+        lines = (line for path in sorted(self.folder.glob("*.jsonl")) for line in path.read_text("utf-8").splitlines())
+        return list(map(Labelled.model_validate_json, lines))
 
     @cached_property
     def passages(self) -> dict[str, Passage]:

@@ -47,7 +47,8 @@ class Wording:
 
     def _answer(self, judgement: Judgement, language: Language, numbered: bool) -> Iterator[str]:
         ours = judgement.spans
-        theirs = sorted(judgement.conflicts, key=lambda span: self._numbers[span.id])[:1]
+        rival = min((span.id for span in judgement.conflicts), key=self._numbers.__getitem__, default=None)
+        theirs = [span for span in judgement.conflicts if span.id == rival]
         origin = self._candidates[ours[0].id].origin
         if origin == "web":
             sites = (urlsplit(self._candidates[span.id].passage.source_uri).hostname or "" for span in (*ours, *theirs))
@@ -59,7 +60,9 @@ class Wording:
         else:
             sides = [self._numbered(ours), self._numbered(theirs)]
             if sum(map(len, sides)) > MAX_CHARS and not judgement.verbatim:
-                sides = [self._numbered([span.narrowed() for span in side]) for side in (ours, theirs)]
+                sides = [
+                    self._numbered(list(dict.fromkeys(span.narrowed() for span in side))) for side in (ours, theirs)
+                ]
             yield from (say("disagree", language), *sides)
 
     def _numbered(self, spans: Sequence[Span]) -> str:

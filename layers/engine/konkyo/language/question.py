@@ -15,7 +15,7 @@ from konkyo.language.concepts import MOST_CONCEPTS, WEAK, Concept, concepts_of
 from konkyo.language.facets import FACETS
 from konkyo.language.labels import labels_in
 from konkyo.language.sentences import sentences
-from konkyo.language.terms import keys
+from konkyo.language.terms import HIRAGANA, keys, stem
 from konkyo.language.wants import Wants, wants_of
 
 MOST_QUESTIONS = 4
@@ -35,25 +35,30 @@ _WH = r"(?:what|when|where|who|whom|whose|why|how|which)(?:['’]?s)?\b"
 _AUXILIARY = r"(?:is|are|am|was|were|do|does|did|can|could|may|will|would|should|must|has|have)"
 _INVERTED = rf"{_AUXILIARY} (?:i|we|you|it|they|he|she|there|the|my|our|that|this|an?|any\w{{0,5}}|some\w{{0,5}})\b"
 _ASKING_WORD = re.compile(
-    rf"\b{_WH}|^{_INVERTED}|何|いつ(?!も)|いくら|どこ|誰|ど[のれう]|なぜ|か[とや]?、?$", re.IGNORECASE
+    rf"\b{_WH}|^{_AUXILIARY} |何|いつ(?!も)|いくら|どこ|誰|ど[のれう]|なぜ|か[とや]?、?$", re.IGNORECASE
 )
 _ASKS = re.compile(
     rf"\?$|^(?:(?:and|also|so|but|please),? ){{0,3}}(?:{_INVERTED}|(?:list|show|explain|tell)\b|(?!when i\b){_WH})"
-    r"|\b(?:tell me|let me know|wonder(?:ing)?|to know)\b"
-    r"|(?:か|かな|かね|っけ)[。.]?$|教え[てい]|知りたい|伺いたい|[ご御]教示",
+    r"|\b(?:tell me|let me know|wonder(?:ing)?|(?:like|want|need) to know)\b"
+    r"|(?:か|かな|かね|っけ)[。.]{0,3}$|教え[てい]|知りたい|伺いたい|[ご御]教示",
     re.IGNORECASE,
 )
+_REQUEST = re.compile(r"[おご御]?(?:教え|教示|知らせ|回答|伺い)")
+_ALTERNATIVE = re.compile(r"(?:それとも|or\b)|[^はがをもにで何]{1,12}ですか", re.IGNORECASE)
 _BREAK = re.compile(r"(?<=[?!])(?![?!\"'”’)」』])|\n")
 _NEXT_QUESTION = re.compile(
     rf",? and (?:also )?(?={_WH}|{_INVERTED})|(?<=[とかで])、|、(?=あと|それと|また)", re.IGNORECASE
 )
+_TWO_THINGS = re.compile(
+    r"(の[^ぁ-ゖ、]{1,12}と)(?=[^ぁ-ゖ、]{1,12}の(?!違|差|関係|間)[^ぁ-ゖ、]{1,12}(?:を教え|を知り|は\?$))"
+)
 _AFTER_SITUATION = re.compile(
-    rf"(?:[,:;]| [-–—]) (?:(?:so|but|and) )?(?={_WH}|{_INVERTED})|(?:[すた]が|けれど|けど|ので)、", re.IGNORECASE
+    rf"(?:[,:;]| [-–—]) (?:(?P<so>so|but) |and )?(?={_WH}|{_INVERTED})|(?:[すた]が|けれど|けど|ので)、", re.IGNORECASE
 )
 _OF_ONESELF = re.compile(r"(?:i|i['’]?m|i['’]ve|my|we|our)\b", re.IGNORECASE)
 _OPENER = re.compile(
     r"(?:(?:and|ok|okay|so|but|then),? ){0,3}(?:what about|how about|what if|same for)\b|(?:and|also)\b"
-    r"|それでは|それじゃあ?|じゃあ?|では|ちなみに|あと、|なら",
+    r"|それと|それでは|それじゃあ?|じゃあ?|では|ちなみに|あと、|なら",
     re.IGNORECASE,
 )
 _CLAUSE = re.compile(
@@ -69,14 +74,21 @@ _POINTS_BACK = re.compile(
 _CASE = re.compile(r"\b(?:for|in|on|at|during|after|before|with|per|if)\b|場合|とき|だと|なら|\d", re.IGNORECASE)
 _WHOLE = re.compile(
     r"\b(?:all|every(?:thing)?|steps?|list|process|procedure|checklist)\b"
-    r"|\b(?:which|what) (?:\w{1,15} )?\w{2,15}[^s\W]s\b"
+    r"|\bwhat are\b|\b(?:which|what) (?:\w{1,15} )?\w{2,15}[^s\W]s\b"
     r"|全[部て]|すべて|一覧|手順|流れ|種類|どんな|どのような",
     re.IGNORECASE,
 )
+
+
+def _bare(word: str) -> str:
+    """Without its ending or okurigana."""
+    return stem(word.lower()) if word.isascii() else re.sub(f"[{HIRAGANA}]", "", word)
+
+
 # Whatever subject a policy has, it has these sides, so alone they name none.
 _SIDES = frozenset(
     map(
-        keys,
+        _bare,
         """limit cap maximum max minimum deadline due notice approve approval permission apply application request form
         submit cost fee price rate eligible eligibility qualify procedure steps require requirement contact extend
         cancel document paperwork sign advance hour week month year much total
@@ -111,7 +123,7 @@ class Asked(Model):
     def after(self, earlier: "Asked", *, replying: bool = False) -> Self:
         """`replying`: the earlier one was asked back, and this may be the fact that was missing."""
         completes = replying and not self.situation and _CLAUSE.search(self.text) is None
-        if not (completes or self.leans or self.fragment or len(self.subjects) < 2):
+        if not (completes or self.leans or self.fragment or len(self.subjects) < 3 or _POINTS_BACK.search(self.text)):
             return self
         changes: dict[str, object] = {"before": (*earlier.before, earlier.model_copy(update={"before": ()}))}
         if completes or self.fragment:
@@ -174,7 +186,10 @@ def understand(message: str, glossary: Glossary = (), words: str | None = None) 
         situation += [lead] if lead else []
         for part in _questions_in(question):
             # "Is that so?" and "Please list them all" add nothing to look for.
-            if texts and (len(texts) == MOST_QUESTIONS or not (_names_something(part) and concepts_of(texts[-1]))):
+            alternative = _REQUEST.match(part) or (_ALTERNATIVE.match(part) and wants_of(part) == "yes_no")
+            if texts and (
+                len(texts) == MOST_QUESTIONS or alternative or not (_names_something(part) and concepts_of(texts[-1]))
+            ):
                 texts[-1] += f" {part}"
             else:
                 texts.append(part)
@@ -200,19 +215,23 @@ def _apart_from_situation(sentence: str) -> tuple[str, str]:
     """A condition is part of its question. What the asker says of themselves is not."""
     for found in _AFTER_SITUATION.finditer(sentence):
         lead, rest = sentence[: found.start()], sentence[found.end() :]
-        tells = not found[0].isascii() or found[0][0] == ":" or _OF_ONESELF.match(lead)
-        if tells and not _ASKS.search(lead) and concepts_of(rest):
+        english = found[0].isascii()
+        tells = found[0][0] == ":" or found["so"] or _OF_ONESELF.match(lead)
+        # 伺いたいのですが、 announces a question and is none.
+        if (tells and not _ASKS.search(lead) if english else _ASKS.search(rest)) and concepts_of(rest):
             return sentence[: found.end()].strip(), rest
     return "", sentence
 
 
 def _questions_in(sentence: str) -> Iterator[str]:
+    sentence = _TWO_THINGS.sub(r"\1、", sentence, count=1)
     start, lists = 0, re.search(r"教え|知りたい|は\?$", sentence)
     for found in _NEXT_QUESTION.finditer(sentence):
         first, rest = sentence[start : found.start()], sentence[found.end() :]
         # 〜すると、 is a condition, where と after a noun joins two things.
         joined = lists and re.fullmatch(r"[^ぁ-ゖ]と", first[-2:])
-        if (joined or _ASKING_WORD.search(first)) and _names_something(first) and _names_something(rest):
+        asks_more = _names_something(rest) and not _REQUEST.match(rest)
+        if (joined or _ASKING_WORD.search(first)) and _names_something(first) and asks_more:
             yield first.removesuffix("と") + ("は?" if joined else "?")
             start = found.end()
     yield sentence[start:]
@@ -233,7 +252,7 @@ def _asked(text: str, situation: str, glossary: Glossary, words: str | None) -> 
     bare = bool(concepts) and not _CLAUSE.search(rest)
     # Among other words, a case is a question of its own: "taxi fares for contractors".
     fragment = bare and (bool(opener) or not subjects or (names_a_case and len(subjects) < 2))
-    wants = wants_of(rest)
+    wants, points_back = wants_of(rest), bool(_POINTS_BACK.search(rest))
     return Asked(
         text=text,
         language=language_of(f"{situation} {text}"),
@@ -243,10 +262,10 @@ def _asked(text: str, situation: str, glossary: Glossary, words: str | None) -> 
         situation=situation,
         setting=concepts_of(situation[-2 * _CONTEXT_CHARS :], glossary, words),
         fragment=fragment,
-        leans=not subjects or (fragment and names_a_case) or (len(subjects) < 2 and bool(_POINTS_BACK.search(rest))),
+        leans=not subjects or (fragment and names_a_case) or (points_back and (len(subjects) < 2 or bool(situation))),
         whole=wants == "method" or _WHOLE.search(text) is not None,
     )
 
 
 def _subjects(concepts: Iterable[Concept]) -> Iterator[str]:
-    return (each.word for each in concepts if each.weight == 1 and keys(each.word) not in _SIDES)
+    return (each.word for each in concepts if each.weight == 1 and _bare(each.word) not in _SIDES)

@@ -1,6 +1,7 @@
 """Where text may be cut, and what must stay together."""
 
 import re
+import unicodedata
 from collections.abc import Iterator
 
 MAX_CHARS = 600
@@ -20,8 +21,12 @@ _PROVISO = re.compile(
 _ANNOUNCES = re.compile(r"[:：]\s*$|次[のにに各表]|以下[のに]|下[記表]|\b(?:following|follows|below)\b", re.IGNORECASE)
 _REFERS_BACK = re.compile(r"\s*(?:(?:This|That|These|Those|It|They|He|She|Such|Otherwise)\b|[こそ](?:の|れ)|同[じ様])")
 _CITES_EARLIER = re.compile(
-    r"前[項条号]|前各[項号]|(?<!条)第[0-9０-９一二三四五]項"
+    r"前[項条号]|前各[項号]|(?<!条)第(?P<number>[1-9１-９一二三四五])項"
     r"|\b(?:such (?!as\b)[a-z]|(?:preceding|previous) (?:paragraph|section))",
+    re.IGNORECASE,
+)
+_EXAMPLE = re.compile(
+    r"(?:^|\n)\W{0,3}(?:(?:worked |an |for )?examples?\b|for instance|e\.g\.|例えば|たとえば|(?:計算|具体)?例(?!外))",
     re.IGNORECASE,
 )
 _NUMBER_OF_HEADING = re.compile(
@@ -42,9 +47,20 @@ def refers_back(text: str) -> bool:
     return _REFERS_BACK.match(text) is not None
 
 
+def is_example(text: str) -> bool:
+    """Whether a line of it opens a worked example, whose figures are made up."""
+    return _EXAMPLE.search(text) is not None
+
+
 def cites_earlier(text: str) -> bool:
     """Whether it depends on the paragraph before it."""
     return _CITES_EARLIER.search(text) is not None
+
+
+def cited_paragraph(text: str) -> int | None:
+    """The 1 of 第1項."""
+    found = _CITES_EARLIER.search(text)
+    return int(unicodedata.numeric(found["number"])) if found and found["number"] else None
 
 
 def without_number(heading: str) -> str:

@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Collection, Iterator
 
-from konkyo.answers.judgement import Judgement, Lead, Note, Span, Strength
+from konkyo.answers.judgement import Judgement, Lead, Note, Strength
 from konkyo.answers.judges.checks import limit_of
-from konkyo.answers.judges.ranking import Ranked, ranked
+from konkyo.answers.judges.ranking import ranked
 from konkyo.answers.judges.scoring import Scorer
-from konkyo.answers.judges.spans import heading_of, spans_of
+from konkyo.answers.judges.spans import quoted_spans, spans_of
 from konkyo.answers.judges.vagueness import subjects_meant
 from konkyo.base.text import fold
 from konkyo.knowledge.search import in_context
@@ -73,14 +73,16 @@ def judgement_of(scorer: Scorer, policy: Policy) -> Judgement:
     if ranking.ranked:
         best, *others = ranking.ranked
         rivals = [each for each in others if each.rival]
-        spans, complete = spans_of(asked, passages, best.id, best.quoted, best.sentence)
+        spans, complete = spans_of(asked, passages, ranking.ranked)
         limit: Strength = limit_of(ranking.mismatches, assessed=ranking.assessed)
         found = Judgement(
             judge=ranking.profile,
             spans=spans,
             probability=best.score,
             limit=limit,
-            conflicts=() if ranking.choice else tuple(_span(asked, pool, each) for each in rivals),
+            conflicts=()
+            if ranking.choice
+            else tuple(span for each in rivals for span in quoted_spans(asked, passages[each.id], each)),
             leads=tuple(Lead(id=each.id, score=each.score) for each in (best, *(rivals or others))[:_MOST_LEADS]),
             signals=ranking.signals,
         )
@@ -93,12 +95,6 @@ def judgement_of(scorer: Scorer, policy: Policy) -> Judgement:
         missing = choice.fact or " / ".join(choice.values)
         return found.model_copy(update={"missing": missing, "notes": (_which(asked, choice.fact, choice.values),)})
     return found
-
-
-def _span(asked: Asked, pool: Pool, rival: Ranked) -> Span:
-    passage, (start, end) = pool.passages[rival.id], rival.quoted
-    heading = heading_of(asked, passage, passage.content[start:end])
-    return Span(id=rival.id, start=start, end=end, heading=heading, claim=rival.sentence)
 
 
 def _which(asked: Asked, fact: str, values: tuple[str, ...]) -> Note:

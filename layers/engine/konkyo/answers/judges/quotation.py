@@ -11,10 +11,17 @@ from konkyo.language.wants import holds_kind
 
 Range = tuple[int, int]
 
+MOST_CHARS = 800
+"""Passages join the best one only while the response stays this short."""
+
 # Up to this many characters, cutting saves the reader nothing and risks dropping a condition.
 _SHORT = {"en": 300, "ja": 150}
 _NEARLY = 0.55
 _LOGIT_RANGE = 6.0
+
+
+def text_at(content: str, ranges: Sequence[Range]) -> str:
+    return "\n".join(content[start:end] for start, end in ranges)
 
 
 def sentences_of(content: str) -> list[Range]:

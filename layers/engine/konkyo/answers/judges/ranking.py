@@ -1,13 +1,16 @@
 """Rank the finalists, drop repeats, and see whether the best has a rival."""
 
 from konkyo.answers.judges.checks import Mismatch
-from konkyo.answers.judges.quotation import Range
+from konkyo.answers.judges.lookup import Row
+from konkyo.answers.judges.quotation import MOST_CHARS, Range, text_at
 from konkyo.answers.judges.rivals import Choice, Claim, choice_between, disagree
 from konkyo.answers.judges.scoring import Finalist, Scorer
 from konkyo.base.model import Model
 from konkyo.base.text import fold
+from konkyo.contract.entries import Passage
 from konkyo.policy.confidence import Coefficients, Profile, Signals
 from konkyo.sources import ordering
+from konkyo.sources.neighbours import in_one_section
 
 _MOST_LEAD = 6.0
 # A rival must match the question about as well as the best passage does.
@@ -15,6 +18,7 @@ _RIVAL_COVERAGE_GAP = 0.1
 _RIVAL_COVERAGE = 0.5
 _RIVAL_GAP = 4.0
 _SURELY_ANSWERS = 3.0
+_ALONGSIDE_GAP = 3.0
 _UNREAD = 1.5
 _BEHIND = 0.01
 
@@ -22,9 +26,12 @@ _BEHIND = 0.01
 class Ranked(Model):
     id: str
     sentence: Range
-    quoted: Range
+    quoted: tuple[Range, ...]
+    cells: Row
     score: float
     rival: bool = False
+    alongside: bool = False
+    """It is quoted with the best, as it stands in the same section and is nearly as likely to answer."""
 
 
 class Ranking(Model):
@@ -51,7 +58,7 @@ def ranked(scorer: Scorer, coefficients: Coefficients) -> Ranking:
     logits = {id: logits[last] - max(cheap[last] - cheap[id], _BEHIND) for id in finalists} | logits
     distinct: dict[tuple[str, ...], Finalist] = {}
     for id in ordering.best_first(logits):
-        words = "".join(fold(passages[id].content[slice(*finalists[id].quoted)]).split())
+        words = "".join(fold(text_at(passages[id].content, finalists[id].quoted)).split())
         distinct.setdefault((words, *passages[id].headings[-1:]), finalists[id])
     best, *others = distinct.values()
 
@@ -66,8 +73,11 @@ def ranked(scorer: Scorer, coefficients: Coefficients) -> Ranking:
     ]
     rivals = conflicts or list(choices)
 
-    # A rival is no sign that the best passage is off the subject, so the lead is over the rest.
-    rest = [other for other in others if other.id not in rivals]
+    near = [each for each in others if each.id not in rivals and logits[best.id] - logits[each.id] < _ALONGSIDE_GAP]
+    alongside = _alongside(best, near, passages)
+
+    # Neither is a sign that the best passage is off the subject, so the lead is over the rest.
+    rest = [other for other in others if other.id not in (*rivals, *alongside)]
     lead = min([_MOST_LEAD, *(logits[best.id] - logits[other.id] for other in rest)])
     signals = {**best.signals, "lead": round(lead, 4), "close_second": float(any(each.id in close for each in rest))}
     return Ranking(
@@ -77,8 +87,10 @@ def ranked(scorer: Scorer, coefficients: Coefficients) -> Ranking:
                 id=each.id,
                 sentence=each.sentence,
                 quoted=each.quoted,
+                cells=each.cells,
                 score=coefficients.probability(signals, behind=logits[best.id] - logits[each.id]),
                 rival=each.id in rivals,
+                alongside=each.id in alongside,
             )
             for each in distinct.values()
         ),
@@ -87,6 +99,16 @@ def ranked(scorer: Scorer, coefficients: Coefficients) -> Ranking:
         mismatches=best.mismatches,
         choice=None if conflicts else _joined(list(choices.values())),
     )
+
+
+def _alongside(best: Finalist, near: list[Finalist], passages: dict[str, Passage]) -> list[str]:
+    found, room = [], MOST_CHARS - len(text_at(passages[best.id].content, best.quoted))
+    for each in near:
+        length = len(text_at(passages[each.id].content, each.quoted))
+        if in_one_section(passages[best.id], passages[each.id]) and length <= room and not (best.cells and each.cells):
+            found.append(each.id)
+            room -= length
+    return found
 
 
 def _is_close(best: Finalist, other: Finalist, cheap: dict[str, float]) -> bool:

@@ -14,6 +14,7 @@ from konkyo.language.negation import is_negated, without_negations
 from konkyo.language.numbers import quantities_in
 from konkyo.language.presence import COVERED, bag, presence
 from konkyo.language.question import Asked
+from konkyo.language.sentences import is_example
 from konkyo.language.terms import HIRAGANA, KANJI, KATAKANA
 from konkyo.language.wants import answering_quantities, holds_kind
 
@@ -60,7 +61,10 @@ def disagree(asked: Asked, best: Claim, other: Claim, *, both_answer: bool) -> b
     if best.passage.entry_id == other.passage.entry_id and min(shared) < 0.8:
         # One document that gives two figures in different words is nearly always speaking of two things.
         return False
-    if _about_different_things(asked, best, other):
+    if _about_different_things(asked, best, other) or any(is_example(each.scoped) for each in (best, other)):
+        return False
+    if best.passage.cells and other.passage.cells and best.passage.headings[-1:] != other.passage.headings[-1:]:
+        # Tables with the same columns differ in their figures because their headings do.
         return False
     if _values_differ(asked, best, other):
         return max(shared) >= 0.4 or (both_answer and holds_kind(asked.wants, "") is not None)

@@ -6,7 +6,8 @@ from itertools import islice
 from konkyo.answers.judges import signals
 from konkyo.answers.judges.checks import Mismatch, mismatches
 from konkyo.answers.judges.coverage import coverages, smallness
-from konkyo.answers.judges.quotation import Range, is_quoted_whole, quotation, relevance, sentences_of
+from konkyo.answers.judges.lookup import Lookup, Row
+from konkyo.answers.judges.quotation import Range, is_quoted_whole, quotation, relevance, sentences_of, text_at
 from konkyo.base.model import Model
 from konkyo.base.text import Language
 from konkyo.contract.entries import Passage
@@ -30,7 +31,9 @@ class Finalist(Model):
     assessed: bool
     sentence: Range
     """Where in the passage's content the answer most likely is."""
-    quoted: Range
+    quoted: tuple[Range, ...]
+    cells: Row = ()
+    """Of the row that was looked up."""
     mismatches: tuple[Mismatch, ...]
     signals: Signals
 
@@ -42,6 +45,7 @@ class Scorer:
         self.asked, self.pool, self.effort, self._models = asked, pool, effort, models
         self._candidates = pool.across if across else pool.candidates
         self.passages = ordering.by_id(each.passage for each in self._candidates)
+        self._picked = {id: lookup.pick(each) for lookup in [Lookup(asked)] for id, each in self.passages.items()}
         self._coverage, self._context = coverages(asked, pool)
         # The English models read only English; the Japanese ones are multilingual.
         english = asked.language == "en" and any(language_of_passage(each) == "en" for each in self.passages.values())
@@ -55,7 +59,8 @@ class Scorer:
         return *self.examine(close, closely=True), *self.examine(rest, closely=False)
 
     def survey(self) -> dict[str, Signals]:
-        return signals.of_candidates(self.asked, self._coverage, self._context, self._candidates)
+        found = signals.of_candidates(self.asked, self._coverage, self._context, self._candidates)
+        return {id: known | signals.of_lookup(self._picked[id]) for id, known in found.items()}
 
     def rerank(self, surveyed: dict[str, Signals]) -> dict[str, Signals]:
         """If the question could stand alone, what came before it may still pick the case."""
@@ -78,19 +83,28 @@ class Scorer:
             for passage in passages
         ]
         pairs = zip(passages, finalists, strict=True)
-        quoted = [in_context(passage, passage.content[slice(*each.quoted)]) for passage, each in pairs if closely]
-        question = in_words_of(quoted[0], question, self.asked.concepts) if quoted else ""
-        for index, logit in enumerate(self._scores(self._models.assess, quoted, question)):
-            assessed = finalists[index].signals | _rounded(signals.of_assessment(self.asked, logit))
+        quoted = [in_context(passage, text_at(passage.content, each.quoted)) for passage, each in pairs if closely]
+        readings = [
+            self._scores(self._models.assess, quoted, in_words_of(quoted[0], each, self.asked.concepts))
+            for each in dict.fromkeys((question, self.asked.in_context) if quoted else ())
+        ]
+        for index, logits in enumerate(zip(*readings, strict=True)):
+            assessed = finalists[index].signals | _rounded(signals.of_assessment(self.asked, logits))
             finalists[index] = finalists[index].model_copy(update={"signals": assessed})
         return finalists
 
     def _finalist(self, passage: Passage, screened: Signals, logits: list[float], assessed: bool) -> Finalist:
         scores = relevance(self.asked, self._coverage, passage.content, logits)
-        sentence = max(scores, key=scores.__getitem__)
-        quoted = quotation(passage.content, scores)
-        key, text = (passage.content[slice(*at)] for at in (sentence, quoted))
+        picked = self._picked[passage.id]
+        quoted = picked.ranges or (quotation(passage.content, scores),)
+        sentence = max(
+            (at for at in scores if any(start < at[1] - 1 and at[0] < end for start, end in quoted)),
+            key=scores.__getitem__,
+            default=quoted[0],
+        )
+        key, text = passage.content[slice(*sentence)], text_at(passage.content, quoted)
         found = mismatches(self.asked, in_full_context(passage, text), across=self.profile == "across")
+        found = [each for each in found if not (picked.in_range and each in ("figure", "number"))]
         every = {
             **signals.of_question(self.asked, self._coverage, self.pool),
             **screened,
@@ -104,6 +118,7 @@ class Scorer:
             assessed=assessed,
             sentence=sentence,
             quoted=quoted,
+            cells=picked.rows[0] if len(picked.rows) == 1 else (),
             mismatches=tuple(found),
             signals=_rounded(every),
         )

@@ -7,6 +7,7 @@ from functools import lru_cache
 from itertools import pairwise
 
 from konkyo.answers.judges.coverage import Coverage, smallness
+from konkyo.answers.judges.lookup import Picked
 from konkyo.contract.entries import Passage
 from konkyo.knowledge.search import in_context, in_full_context
 from konkyo.language.concepts import WEAK, concepts_of
@@ -28,19 +29,20 @@ def _signs(raising: str, lowering: str = "", either: str = "") -> dict[str, int]
 # Which signals each fit may use, and which way each may push.
 SIFT = _signs(
     """keyword vector_gap covered covered_by_body covered_by_heading heading_asked word_pairs kind_present
-    same_question context_covered""",
-    "kind_absent narrower context_missing",
+    same_question context_covered row_picked row_in_range""",
+    "kind_absent narrower context_missing row_out_of_range",
     "length",
 )
 SHORTLIST = SIFT | _signs("rerank_gap rerank_in_context_gap")
 RANK = SHORTLIST | _signs(
     "covered_by_quotation covered_by_sentence kind_in_sentence sentence_rerank assessor",
     """most_missing missing_but_elsewhere first_missing last_missing focus_missing count_absent other_kind other_figure
-    other_label other_year other_period other_unit other_facet other_name other_modifier other_slot other_word""",
+    other_label other_year other_period other_unit other_facet other_name other_modifier other_slot other_word
+    assessor_needs_context assessor_against_context""",
 )
 CONFIDENCE = RANK | _signs(
     "vector lead whole assessor_doubt rerank",
-    "unknown most_unknown missing close_second negation_missing",
+    "unknown most_unknown missing close_second negation_missing covered_elsewhere",
     """names personal base_size asks_yes_no asks_value asks_method asks_name assessor_sure assessor_yes_no
     under_question leans fragment follows situation asks_whole concepts""",
 )
@@ -57,6 +59,7 @@ _FOCUS = re.compile(
 )
 _COUNTED = re.compile(r"how many (?:\w+ )??(\w{3,}s|people)\b", re.IGNORECASE)
 _PERSONAL = re.compile(r"\b(?:i|im|me|my|we|our|you)\b", re.IGNORECASE)
+_ALL_WORDS = 0.9
 _IS_QUESTION = re.compile(r"[?？]\s*$|か。?$")
 
 
@@ -116,7 +119,19 @@ def of_candidates(
             "narrower": is_narrower(in_context(passage), asked.in_context),
             "length": math.log(len(passage.content) + 20),
         }
-    return found
+    covering = {each.id: _section(each.passage) for each in candidates if found[each.id]["covered"] >= _ALL_WORDS}
+    sections = set(covering.values())
+    return {
+        id: known | {"covered_elsewhere": math.log(1 + len(sections) - (id in covering))} for id, known in found.items()
+    }
+
+
+def _section(passage: Passage) -> tuple[str, ...]:
+    return passage.entry_id, *passage.headings
+
+
+def of_lookup(picked: Picked) -> Signals:
+    return {"row_picked": bool(picked.ranges), "row_in_range": picked.in_range, "row_out_of_range": picked.out_of_range}
 
 
 def of_finalist(asked: Asked, coverage: Coverage, passage: Passage, key: str, quoted: str, small: float) -> Signals:
@@ -153,8 +168,12 @@ def of_finalist(asked: Asked, coverage: Coverage, passage: Passage, key: str, qu
     }
 
 
-def of_assessment(asked: Asked, logit: float) -> Signals:
+def of_assessment(asked: Asked, logits: Sequence[float]) -> Signals:
+    """Of the question alone and, if something came before it, in that light."""
+    logit = max(logits)
     return {
+        "assessor_needs_context": logit - logits[0],
+        "assessor_against_context": logit - logits[-1],
         "assessor": logit,
         "assessor_doubt": min(logit, 0),
         "assessor_sure": max(logit - 2, 0),
