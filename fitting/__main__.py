@@ -2,13 +2,14 @@
 
 import argparse
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from fitting.fit import Case, Outcome, fit
+from fitting.fit import fit
 from fitting.labelled import EXAMS, OWN, REPOSITORY, bases_in
 from fitting.remembering import RememberingModels
-from konkyo.answers.merge import Merged
+from fitting.tools import fit_tools
+from fitting.trials import KeptScorer, Outcome, Trial
 from konkyo.models.settings import ModelSettings
 from konkyo.policy.confidence import Coefficients, Policy, Profile
 
@@ -16,40 +17,49 @@ SHIPPED = REPOSITORY / "layers" / "engine" / "konkyo" / "policy" / "confidence.j
 LEFT_OUT = REPOSITORY / "fitting" / "left_out"
 # Well under the promised 5%, since the next organisation's documents will differ from all of these.
 RISK = 0.035
-CAUTIONS = [round(1 + step / 20, 2) for step in range(41)]
+CAUTIONS = [round(1 + step / 10, 1) for step in range(21)]
 
-Trial = tuple[Case, Merged, Coefficients]
-"""A question, taken up to the decision by coefficients that were fitted without its base."""
-
-
-def cases_by_profile(settings: ModelSettings) -> dict[Profile, list[Case]]:
-    models = RememberingModels(settings)
-    cases: defaultdict[Profile, list[Case]] = defaultdict(list)
-    for base in bases_in(OWN, models) + bases_in(EXAMS, models):
-        for label in base.labels:
-            case = Case(base, label)
-            if case.hearing.profile.startswith(base.language):
-                cases[case.hearing.profile].append(case)
-    return cases
+Profiles = dict[Profile, Coefficients]
 
 
-def outcomes(trials: Sequence[Trial], caution: float) -> list[Outcome]:
-    return [case.outcome(merged, fitted.model_copy(update={"caution": caution})) for case, merged, fitted in trials]
+def fitted(trials: Sequence[Trial]) -> Profiles:
+    scorers: defaultdict[Profile, list[KeptScorer]] = defaultdict(list)
+    for scorer in (each for trial in trials for pair in trial.scorers for each in pair if each.passages):
+        scorers[scorer.profile].append(scorer)
+    return {profile: fit(own) for profile, own in scorers.items()}
 
 
-def least_caution(trials: Sequence[Trial]) -> float:
-    """The least that keeps the assertions on handbooks within RISK."""
-    trials = [trial for trial in trials if trial[0].base.is_handbook]
-    trials = [trial for trial, sat in zip(trials, outcomes(trials, 1), strict=True) if sat.decision == "assert"]
+def cautious(profiles: Profiles, caution: float) -> Profiles:
+    return {profile: each.model_copy(update={"caution": caution}) for profile, each in profiles.items()}
+
+
+def outcomes(trials: Sequence[Trial], profiles: Profiles, caution: float) -> list[Outcome]:
+    policy = Policy(profiles=cautious(profiles, caution))
+    return [trial.outcome(policy) for trial in trials]
+
+
+def assertions(trials: Sequence[Trial], profiles: Profiles) -> list[list[bool]]:
+    """At each caution, whether each assertion on a handbook is right."""
+    found, asserted = [], [trial for trial in trials if trial.base.is_handbook]
     for caution in CAUTIONS:
-        asserted = [each.right for each in outcomes(trials, caution) if each.decision == "assert"]
+        sat = zip(asserted, outcomes(asserted, profiles, caution), strict=True)
+        kept = [(trial, each.right) for trial, each in sat if each.decision == "assert"]
+        asserted = [trial for trial, _ in kept]
+        found.append([right for _, right in kept])
+    return found
+
+
+def least_caution(groups: Sequence[list[list[bool]]]) -> float:
+    """The least that keeps the assertions on handbooks within RISK."""
+    for step, caution in enumerate(CAUTIONS):
+        asserted = [right for group in groups for right in group[step]]
         if asserted.count(False) <= RISK * len(asserted):
-            break
-    return caution
+            return caution
+    return CAUTIONS[-1]
 
 
 def summary(sat: Sequence[Outcome]) -> str:
-    answerable = sum(each.answerable for each in sat)
+    answerable = sum(each.label.answerable for each in sat)
     asserts, hedges = ([each.right for each in sat if each.decision == kind] for kind in ("assert", "hedge"))
     return (
         f"found {sum(each.found for each in sat) / answerable:.2f}  asserted {sum(asserts) / answerable:.2f}  "
@@ -58,41 +68,42 @@ def summary(sat: Sequence[Outcome]) -> str:
     )
 
 
-def trials_by_group(cases: list[Case]) -> dict[str, list[Trial]]:
-    trials = {}
-    for group in dict.fromkeys(case.base.group for case in cases):
-        fitted = fit([case for case in cases if case.base.group != group])
-        trials[group] = [(case, case.merged(fitted), fitted) for case in cases if case.base.group == group]
-    return trials
+def fit_all(settings: ModelSettings) -> dict[str | None, Profiles]:
+    """For each group, coefficients and a caution that it had no part in. Under None, those from all."""
+    models = RememberingModels(settings)
+    groups: defaultdict[str, list[Trial]] = defaultdict(list)
+    for base in bases_in(OWN, models) + bases_in(EXAMS, models):
+        groups[base.group] += [Trial(base, label) for label in base.labels]
+    fits = {
+        left: fitted([each for name in groups if name != left for each in groups[name]]) for left in (*groups, None)
+    }
+    asserted = {name: assertions(trials, fits[name]) for name, trials in groups.items()}
+    cautions = {left: least_caution([asserted[name] for name in groups if name != left]) for left in fits}
+    report({name: (trials, outcomes(trials, fits[name], cautions[name])) for name, trials in groups.items()})
+    print("caution", cautions[None], flush=True)
+    return {left: cautious(profiles, cautions[left]) for left, profiles in fits.items()}
 
 
-def write(path: Path, profiles: dict[Profile, Coefficients]) -> None:
-    policy = Policy(fitted_for=ModelSettings().ids(), profiles=profiles)
-    path.write_text(policy.model_dump_json(indent=1) + "\n", encoding="utf-8")
+def report(sat: Mapping[str, tuple[list[Trial], list[Outcome]]]) -> None:
+    families: defaultdict[str, list[Outcome]] = defaultdict(list)
+    for trials, found in sat.values():
+        for trial, outcome in zip(trials, found, strict=True):
+            families[trial.base.family + " realistic" * trial.label.is_realistic].append(outcome)
+    for family, found in sorted(families.items()):
+        print(f"{family:28} {summary(found)}")
 
 
 def main() -> None:
     argparse.ArgumentParser(prog="python -m fitting", description=__doc__).parse_args()
-    shipped: dict[Profile, Coefficients] = {}
-    left_out: defaultdict[str, dict[Profile, Coefficients]] = defaultdict(dict)
-    for settings in (ModelSettings(), ModelSettings.none()):
-        by_profile = cases_by_profile(settings)
-        # One caution serves both languages, since either alone has too few wrong assertions to set it by.
-        trials = {group: own for cases in by_profile.values() for group, own in trials_by_group(cases).items()}
-        for group, own in trials.items():
-            caution = least_caution([trial for other in trials if other != group for trial in trials[other]])
-            case, _, fitted = own[0]
-            left_out[group][case.hearing.profile] = fitted.model_copy(update={"caution": caution})
-            print(
-                f"{case.hearing.profile:12} {group:15} {summary(outcomes(own, caution))}  caution {caution}", flush=True
-            )
-        caution = least_caution([trial for own in trials.values() for trial in own])
-        shipped |= {
-            profile: fit(cases).model_copy(update={"caution": caution}) for profile, cases in by_profile.items()
-        }
-    write(SHIPPED, shipped)
-    for exam in EXAMS.glob("*/questions.jsonl"):
-        write(LEFT_OUT / f"{exam.parent.name}.json", shipped | left_out[exam.parent.name])
+    with_models, without, tools = fit_all(ModelSettings()), fit_all(ModelSettings.none()), fit_tools()
+
+    def write(path: Path, group: str | None) -> None:
+        policy = Policy(fitted_for=ModelSettings().ids(), profiles=with_models[group] | without[group], tools=tools)
+        path.write_text(policy.model_dump_json(indent=None if group else 1) + "\n", encoding="utf-8")
+
+    write(SHIPPED, None)
+    for exam in bases_in(EXAMS, RememberingModels(ModelSettings.none())):
+        write(LEFT_OUT / f"{exam.name}.json", exam.group)
 
 
 if __name__ == "__main__":

@@ -1,6 +1,7 @@
 """Bases with labelled questions, indexed and ready to be asked."""
 
 import hashlib
+import re
 import zlib
 from dataclasses import dataclass
 from functools import cached_property
@@ -34,6 +35,10 @@ class Labelled(Label):
     parts: tuple[tuple[str, ...], ...] = ()
     limit: int = 900
 
+    @property
+    def is_realistic(self) -> bool:
+        return re.search(r"-r\d\d$", self.id) is not None
+
     def is_in(self, passage: Passage, text: str | None = None) -> bool:
         """Where the answer has several parts, any one will do."""
         quotes = tuple(quote for part in self.parts for quote in part) or self.quotes
@@ -59,6 +64,13 @@ class Base:
         if self.folder.parent == EXAMS:
             return "office" if self.name == "handbook_ja" else self.name
         return f"own {zlib.crc32(self.name.encode()) % OWN_GROUPS}"
+
+    @property
+    def family(self) -> str:
+        """What is reported together."""
+        if self.folder.parent == EXAMS:
+            return self.name
+        return f"own {'handbooks' if self.is_handbook else self.name.partition('_')[0]} {'ja' if '_ja' in self.name else 'en'}"
 
     @property
     def is_handbook(self) -> bool:

@@ -13,17 +13,24 @@ from pathlib import Path
 from konkyo.contract.shares import Share
 from konkyo.pipeline.config import Config
 from tests.sources.support import LENDING, PLANT, ask, configured, kind
+from tests.support import observed
 
 
 def marks(path):
     """For each question: its row, the decision, and whether the response is right."""
+    for row, answer, _ in answers(path):
+        yield row, kind(answer), bool(row["says"]) and row["says"] in answer.generated_response
+
+
+def answers(path):
+    """For each question: its row, the answer, and the judgements behind it."""
     plant = Config.read(PLANT / "konkyo.yaml")
     config = {"mcp_servers": {**plant.mcp_servers, "library": LENDING}, "glossary": plant.glossary}
     with tempfile.TemporaryDirectory() as data, configured(Path(data), **config) as service:
         service.engine.warm()
         for row in csv.DictReader(path.read_text(encoding="utf-8").splitlines(), delimiter="\t"):
             answer = ask(service, row["question"])
-            yield row, kind(answer), bool(row["says"]) and row["says"] in answer.generated_response
+            yield row, answer, observed(service, answer, "judgement")
 
 
 if __name__ == "__main__":

@@ -19,8 +19,8 @@ _COPY = re.compile(r"\(\d{1,3}\)|\bcopy(?: of| \d{1,3})?\b|の?コピー")
 _EDITION = re.compile(
     r"(?<![a-z])(?:old|new|latest|current|previous|draft|final|updated?|revised|archive)(?![a-z])"
     r"|(?<![a-z])(?:v|ver|version|rev|revision|release|edition|fy)[-_ .]?\d+(?:\.\d+)*"
-    r"|(?<!\d)(?:19|20)\d\d(?:[-_.年]?\d\d?[月日]?){0,2}(?:年度?)?版?|(?:令和|平成)\d+年度?版?"
-    r"|第?\d+版|(?:最新|改[訂定正][前後]?|(?<![^\W_])[新旧](?=版|\b))版?"
+    r"|(?<!\d)(?:19|20)\d\d(?:[-_.年]?\d\d?[月日]?){0,2}(?:年度?)?版?|(?:令和|平成)\d{1,2}年度?版?"
+    r"|第?\d{1,4}版|(?:最新|改[訂定正][前後]?|(?<![^\W_])[新旧](?=版|\b))版?"
 )
 
 

@@ -53,14 +53,14 @@ _THRESHOLD = re.compile(
 )
 _OTHER_TIME = re.compile(
     r"\b(?:yesterday|tomorrow|tonight|ago|all day|(?:last|next) (?:night|week|month|year))\b"
-    r"|一?昨[日夜年晩]|明後?日|あした|きのう|今[朝夜晩]|[先来][週月]|[来去]年|\d+(?:日|時間|分|週間)[前後]",
+    r"|一?昨[日夜年晩]|明後?日|あした|きのう|今[朝夜晩]|[先来][週月]|[来去]年|\d{1,6}(?:日|時間|分|週間)[前後]",
     re.IGNORECASE,
 )
 _OTHER_TENSE = re.compile(r"\b(?:was|were|did|being|will|going to)\b|でした|ました|だった|になり|になる", re.IGNORECASE)
 _QUALIFIER = re.compile(
     r"\b(?:ever|again|before|after|during|while|once|if|unless|but|else|(?:any|some)(?:one|body)|must|should"
     r"|ha(?:ve|s) to|(?:can|could|may)(?! (?:you|i see)))\b"
-    r"|(?<=\w )when (?:it|the)\b|\b(?:in|out)side\b(?!.*(?:limit|range))"
+    r"|(?<=\w )when (?:it|the)\b|\b(?:in|out)side\b(?!.{0,60}(?:limit|range))"
     r"|[前後中]の|たら|場合|とき|[れけ]ば|べき|いつも",
     re.IGNORECASE,
 )

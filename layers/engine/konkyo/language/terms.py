@@ -16,7 +16,7 @@ from konkyo.base.text import fold
 KANJI = "一-鿿々"
 KATAKANA = "ァ-ヴー"
 HIRAGANA = "ぁ-ゖ"
-NUMBER = r"\d+(?:,\d{3})*(?:\.\d+)?"
+NUMBER = r"\d{1,40}(?:,\d{3}){0,12}(?:\.\d{1,40})?"
 LETTERS = r"[^\W\d_ぁ-ヿ一-鿿々]+"
 
 _RUN = re.compile(f"([{KANJI}]+)|([ァ-ヴ][{KATAKANA}]*)|([{HIRAGANA}]+)|({NUMBER})|({LETTERS})")

@@ -63,7 +63,7 @@ _WANTS: dict[Wants, str] = {
     r"|far in advance|early|old)"
     r"|how many (?:\w+ )?(?:days|hours|weeks|months|years|minutes)"
     r"|how much (?:\w+ )?(?:notice|time|leave|vacation|pto|holiday)",
-    "money": r"いくら|幾ら|何円|(?:[金月年日総]額|料金|価格|値段|費用)(?:は|って|を教えて\w*)?\W*$"
+    "money": r"いくら|幾ら|何円|(?:[金月年日総]額|料金|価格|値段|費用)(?:は|って|を教えて\w{0,12})?\W*$"
     r"|how much (?:is|are|does|do|did|will|would|can|for|money|per)\b"
     r"|what(?:'?s| is| are) the (?:\w+ ){0,2}(?:price|cost|fee|budget|copay|deductible)",
     "code": r"番号(?:は|って|を教)|何番|what(?:'?s| is) (?:\w+ ){0,4}(?:number|extension|(?<!dress )code)\b(?! of)",
@@ -81,9 +81,10 @@ _WANTS: dict[Wants, str] = {
     "yes_no": r"(?:か|の|[るいたす]|ok|必要|可能|大丈夫)\W*$|^(?:is|are|do|does|can)\b"
     r"|\b(?:is|are|am|do|does|did|can|could|may|will|should|must) (?:i|we|you|there|the|my|it)\b",
 }
+_ASKING = {kind: re.compile(pattern) for kind, pattern in _WANTS.items()}
 _RATE = re.compile(
-    r"\b(?:every|each|per) (?:\w+ )?(?:hour|day|week|month|year)s?\b|\d+\D{1,2}(?:ごと|おき)"
-    r"|\d[\d.,]* ?(?:k?m|\w*met(?:re|er)s?|miles?|feet)(?: per |/)\w+"
+    r"\b(?:every|each|per) (?:\w+ )?(?:hour|day|week|month|year)s?\b|\d{1,6}\D{1,2}(?:ごと|おき)"
+    r"|\d[\d.,]{0,20} ?(?:k?m|\w{0,6}met(?:re|er)s?|miles?|feet)(?: per |/)\w+"
 )
 
 
@@ -97,7 +98,7 @@ def implied_words(text: str) -> str:
 
 def wants_of(question: str) -> Wants:
     folded = fold(question)
-    return next((kind for kind, pattern in _WANTS.items() if re.search(pattern, folded)), "other")
+    return next((kind for kind, pattern in _ASKING.items() if pattern.search(folded)), "other")
 
 
 def asked_unit(question: str) -> str:

@@ -139,14 +139,17 @@ def _is_replaced(absent: Concept, asked: Asked, text: str) -> bool:
     if asked.language == "ja" and len(absent.word) >= 4 and absent.word[:2] not in text and absent.word[-2:] in text:
         # The same within one compound: 東京支店 where the text has 大阪支店.
         return not re.search(rf"(?<!{_NOUN_LETTER}){re.escape(absent.word[-2:])}", text)
-    other = r"[^\W\d_ぁ-ゖ]+"
+    other = r"[^\W\d_ぁ-ゖ]{{1,30}}"
     # Each shape finds the neighbour in the question, then what stands in the absent word's place in the text.
     shapes = (
         [(rf"{word}(の?)({_NOUN_LETTER}{{2}})", rf"({other})?の?{{noun}}")]
         if asked.language == "ja"
         else [
-            (rf"{word}((?:'s)? )([\w-]+)", r"(?:([\w-]+)(?:'s)? )?\b{noun}"),
-            (rf"([\w-]+)( (?:of|for|in|at|to) )(?:the |an? )?{word}", r"\b{noun}\w*(?:{link}(?:the |an? )?([\w-]+))?"),
+            (rf"{word}((?:'s)? )([\w-]{{1,30}})", r"(?:([\w-]{{1,30}})(?:'s)? )?\b{noun}"),
+            (
+                rf"([\w-]{{1,30}})( (?:of|for|in|at|to) )(?:the |an? )?{word}",
+                r"\b{noun}\w*(?:{link}(?:the |an? )?([\w-]{{1,30}}))?",
+            ),
         ]
     )
     own = {key for concept in asked.concepts for each in (concept.word, *concept.also) for key in keys(each)}

@@ -18,7 +18,7 @@ from konkyo.language.sentences import is_example
 from konkyo.language.terms import HIRAGANA, KANJI, KATAKANA
 from konkyo.language.wants import answering_quantities, holds_kind
 
-_WORD = re.compile(rf"[\d.,:]*\d|[{KANJI}]+|[{KATAKANA}]+|[{HIRAGANA}]+|[A-Za-zÀ-ɏ]+")
+_WORD = re.compile(rf"[\d.,:]{{0,30}}\d|[{KANJI}]+|[{KATAKANA}]+|[{HIRAGANA}]+|[A-Za-zÀ-ɏ]+")
 _SAME_FRAME = 0.6
 
 

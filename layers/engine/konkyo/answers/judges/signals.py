@@ -53,9 +53,9 @@ IN_SMALL_BASES = _signs("whole_in_small_base", "partial_in_small_base")
 
 # The noun that the answer is an instance or a value of.
 _FOCUS = re.compile(
-    r"(?i:what(?:'?s| is| are| was| were) (?:the|our|my) ([\w -]+?)(?: (?:for|of|on|in|at|to|if|when)\b|\W*$)"
+    r"(?i:what(?:'?s| is| are| was| were) (?:the|our|my) ([\w -]{1,60}?)(?: (?:for|of|on|in|at|to|if|when)\b|\W{0,5}$)"
     r"|(?:how many|how much|which|is there an?|do (?:we|i) (?:have|get) an?) (\w+ ?\w*))"
-    r"|([^ぁ-ゖ、。]+)[ぁ-ゖ]?(?:は|って|を教えて)(?:\W*$|何|いくら|いつ|ど[このれ]|誰|あ[りる])"
+    r"|([^ぁ-ゖ、。]{1,30})[ぁ-ゖ]?(?:は|って|を教えて)(?:\W{0,5}$|何|いくら|いつ|ど[このれ]|誰|あ[りる])"
 )
 _COUNTED = re.compile(r"how many (?:\w+ )??(\w{3,}s|people)\b", re.IGNORECASE)
 _PERSONAL = re.compile(r"\b(?:i|im|me|my|we|our|you)\b", re.IGNORECASE)

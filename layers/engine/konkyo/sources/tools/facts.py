@@ -23,7 +23,7 @@ _NUMBER = re.compile(r"-?\d+(?:\.\d+)?(?:e[+-]?\d{1,3})?")
 _DATE = re.compile(r"(\d{4})[-/年](\d\d?)[-/月](\d\d?)日?(?:[T ]\d\d:\d\d\S*)?")
 _DUE = re.compile(r"\bdue\b|deadline|expir|期限|期日")
 _LAST = re.compile(r"\blast\b|前回|最終")
-_INTERVAL = re.compile(r"interval.*\bdays\b|(?:周期|間隔).*日")
+_INTERVAL = re.compile(r"interval.{0,40}\bdays\b|(?:周期|間隔).{0,40}日")
 
 _SAID: dict[Language, dict[str, str]] = {
     "en": {

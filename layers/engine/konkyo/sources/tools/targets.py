@@ -17,7 +17,7 @@ _PIECE = (
     r"(?P<ordinal>第\d+(?:号機?|番)?|\d+(?:号機?|番))|(?P<skip>\b(?:no|number)\b(?=\W{0,2}\d)|['’]s\b|の|号機)"
     rf"|\d+(?:\.\d+)?|[{KATAKANA}]+|{LETTERS}|\w"
 )
-_WORD_BEFORE = re.compile(rf"(?:[A-Za-z]+[ -]|[{KANJI}{KATAKANA}]+)$")
+_WORD_BEFORE = re.compile(rf"(?:[A-Za-z]{{1,30}}[ -]|[{KANJI}{KATAKANA}]{{1,30}})$")
 _LONGEST_WORD = 30
 
 
