@@ -70,7 +70,8 @@ class Base:
         """What is reported together."""
         if self.folder.parent == EXAMS:
             return self.name
-        return f"own {'handbooks' if self.is_handbook else self.name.partition('_')[0]} {'ja' if '_ja' in self.name else 'en'}"
+        kind, language = self.name.split("_")[:2]
+        return f"own {'handbooks' if self.is_handbook else kind} {language}"
 
     @property
     def is_handbook(self) -> bool:

@@ -8,7 +8,7 @@ from konkyo.policy.confidence import Linear, Signals
 from tests.benchmarks.tool_answers import answers
 
 QUESTIONS = REPOSITORY / "tests" / "benchmarks" / "tool_answers_unseen.tsv"
-PENALTY = 1.0
+PENALTY = 3.0
 
 
 def fit_tools() -> Linear:

@@ -14,7 +14,8 @@ from konkyo.contract.shares import Share, chance_of_at_most
 from konkyo.models.regression import fit_probability
 from konkyo.models.settings import ModelSettings
 from konkyo.policy.shipped import shipped
-from tests.support import konkyo
+from konkyo.service.calibration import Recalibration
+from tests.support import add, konkyo
 
 MODELS = ModelSettings().ids()
 SHIPPED = shipped().confidence
@@ -133,3 +134,14 @@ def test_the_command_stores_a_policy_that_answers_name_and_that_changed_knowledg
     assert konkyo("calibrate", labels, "--check", "--data", data).returncode == 0
     load(11)
     assert konkyo("calibrate", labels, "--check", "--data", data).returncode == 1
+
+
+def test_a_stale_calibration_is_announced_and_one_command_ends_it(service, tmp_path):
+    earlier = SHIPPED.model_copy(update={"calibration": "own", "based_on": "an earlier release", "fitted_for": {}})
+    service.engine.policies.amend(Recalibration(calibration=earlier), "local")
+    add(service, {"gate.md": "The gate opens at 6:00."})
+    question = ("ask", "When does the gate open?", "--data", tmp_path / "data")
+    assert "Nothing will be asserted" in konkyo(*question).stderr
+    assert konkyo("calibrate", "--reset", "--data", tmp_path / "data").returncode == 0
+    asked = konkyo(*question)
+    assert (asked.stderr, asked.stdout.split()[0]) == ("", "ASSERT")

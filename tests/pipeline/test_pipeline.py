@@ -5,7 +5,7 @@ import pytest
 
 from konkyo.audit.verify import verify
 from konkyo.base import clock
-from konkyo.base.errors import Conflict, KonkyoError, PastDeadline, Unavailable
+from konkyo.base.errors import BadInput, Conflict, KonkyoError, PastDeadline, Unavailable
 from konkyo.contract.asking import ASK, Question
 from konkyo.contract.policy import AMEND_POLICY, Amendment
 from konkyo.contract.traces import GET_TRACE, TraceId
@@ -101,6 +101,11 @@ def test_a_missed_deadline_is_a_recorded_failure(service):
     with pytest.raises(PastDeadline) as raised:
         service.call(ASK, GATES)
     assert trace(service, raised.value.trace_id).failure.status == 504
+
+
+def test_the_length_limit_applies_after_normalisation(service):
+    with pytest.raises(BadInput, match="ligatures"):
+        service.call(ASK, Question(text="laptops " + "\ufdfa" * 1991 + "x"))
 
 
 def test_no_record_no_answer(service, monkeypatch):

@@ -75,7 +75,15 @@ def test_a_reading_outside_its_limit_is_reported_whatever_was_asked(plant):
     assert "vibration: 5.2" in ask(plant, "What is the temperature of conveyor 3?").generated_response
 
 
-@pytest.mark.parametrize("question", ["Show me the press checklist", "プレスの始業前点検チェックリストを見せて"])
+@pytest.mark.parametrize(
+    "question",
+    [
+        "Show me the press checklist",
+        "プレスの始業前点検チェックリストを見せて",
+        "What should I check before working on the press?",
+        "プレスで作業する前に何を確認すればいいですか？",
+    ],
+)
 def test_a_checklist_comes_whole_and_in_order(plant, log, question):
     answer = ask(plant, question)
     assert (kind(answer), answer.verbatim) == ("assert", True)
@@ -97,6 +105,33 @@ def test_a_question_that_no_tool_fits_makes_no_call_and_says_so(plant, log, ques
     answer = ask(plant, question)
     assert (kind(answer), answer.tool_calls, logged(log)) == ("defer", [], [])
     assert said in answer.generated_response
+
+
+@pytest.mark.parametrize(
+    ("question", "named"),
+    [
+        ("Which machines are overdue?", ["Conveyor 3"]),
+        ("点検の期限が過ぎている設備はどれ？", ["Conveyor 3"]),
+        ("Which machines have abnormal readings?", ["Conveyor 3", "Air compressor"]),
+        ("Which machines have abnormal pressure?", ["Air compressor"]),
+    ],
+)
+def test_a_question_about_every_machine_lists_those_that_it_fits(plant, log, question, named):
+    answer = ask(plant, question)
+    assert (kind(answer), [each.headings[0] for each in answer.evidence]) == ("assert", named)
+    assert len(logged(log)) == 6
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        "Which machines are not overdue?",
+        "Which machines will be overdue next month?",
+        "Which red machines are overdue?",
+    ],
+)
+def test_a_question_that_narrows_the_machines_otherwise_is_not_answered(plant, question):
+    assert kind(ask(plant, question)) in ("ask", "defer")
 
 
 def test_the_documents_still_answer(plant, log):

@@ -101,7 +101,7 @@ def test_a_failed_call_is_deferred_recorded_and_recovered_from(library, folder, 
 def test_of_a_result_about_many_things_only_the_one_asked_about_is_given(library):
     assert ask(library, "How much toner has printer 2?").generated_response == "Printer 2 toner: 15"
     assert kind(ask(library, "How much toner has printer 9?")) == "defer"
-    assert kind(ask(library, "How much toner will printer 2 have?")) == "hedge"
+    assert kind(ask(library, "How much toner will printer 2 have?")) == "defer"
 
 
 @pytest.mark.parametrize(("chosen", "called"), [("opens and closes", ["opening_hours"]), ("None of", [])])

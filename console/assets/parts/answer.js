@@ -2,6 +2,7 @@ import { h } from "../lib/dom.js";
 import { percent } from "../lib/format.js";
 import { t, term } from "../lib/i18n.js";
 import { evidence, leads } from "./evidence.js";
+import { caution } from "./feedback.js";
 import { code, facts, prose } from "./layout.js";
 import { outcomeCard } from "./outcome.js";
 import { toolCalls } from "./tools.js";
@@ -28,8 +29,21 @@ const response = ({ generated_response: text, quotation, verbatim }) => [
     ),
 ];
 
+export const staleNotice = ({ calibration }) =>
+  calibration === "stale" && caution(t("stale.title"), h("p", {}, t("stale.advice")));
+
+/** Said only where Konkyo took the message otherwise than it was typed. */
+const understood = ({ understood: questions = [], follows }) =>
+  (follows || questions.length > 1) &&
+  prose("p", `${t(follows ? "answer.follows" : "answer.understood")} ${questions.join(" / ")}`, "muted small");
+
 const beside = (answer, ...content) =>
-  h("div", { class: "beside" }, h("div", { class: "stack" }, content), toolCalls(answer.tool_calls));
+  h(
+    "div",
+    { class: "beside" },
+    h("div", { class: "stack" }, understood(answer), content, staleNotice(answer.decision)),
+    toolCalls(answer.tool_calls),
+  );
 
 /** Only an answer that has evidence gets a confidence, a quotation and the face of Assert or Hedge. */
 export function answerCard(answer, ...footer) {

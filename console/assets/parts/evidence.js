@@ -48,6 +48,7 @@ async function inSource({ id }, version, mark) {
 function origin({ source, source_uri: uri }) {
   if (source === "tool")
     return [h("strong", {}, icon("plug"), uri), h("span", { class: "badge inquiry" }, t("evidence.tool"))];
+  if (source === "rule") return [h("strong", {}, uri), h("span", { class: "badge inquiry" }, t("evidence.rule"))];
   if (source !== "web") return h("strong", {}, icon("file"), uri);
   const name = /^https?:\/\//i.test(uri)
     ? h("a", { href: uri, target: "_blank", rel: "noopener noreferrer" }, uri)
@@ -79,11 +80,14 @@ export function evidence(answer) {
   const quotation = answer.quotation ?? answer.generated_response;
   // When sources disagree, the response quotes each on a line that starts with its number.
   const sides = quotation.split(/\n\[\d+\] /).slice(1);
+  const unheaded = (text, { headings }) => text?.replace(`${headings.at(-1)}\n`, "");
   const items = answer.evidence.map((cited, index) => {
     const claim = claimOf(answer.genealogy, cited);
     const flag = claim.contradicts && h("span", { class: "badge caution" }, icon("warning"), t("evidence.contradicts"));
     const mark = (text) =>
-      cited.source === "tool" ? markedLines(text, quotation) : marked(text, [quotation, sides[index], claim.text]);
+      cited.source === "tool"
+        ? markedLines(text, quotation)
+        : marked(text, [unheaded(quotation, cited), unheaded(sides[index], cited), claim.text]);
     return item(answer, cited, index + 1, mark, flag);
   });
   return h("section", { class: "evidence" }, h("h3", {}, t("evidence.title")), h("ol", {}, items));

@@ -4,6 +4,7 @@ import { call } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { duration, number } from "../lib/format.js";
 import { language, t } from "../lib/i18n.js";
+import { staleNotice } from "../parts/answer.js";
 import { bars, lines, reliability, sum } from "../parts/charts.js";
 import { nothing } from "../parts/feedback.js";
 import { card, page } from "../parts/layout.js";
@@ -38,6 +39,7 @@ function totals(asked, checked) {
 export async function overview({ query, signal }) {
   const { chooser, ...body } = span("overview", query);
   const [asked, checked] = await Promise.all(["overview", "rules/metrics"].map((path) => call(path, {}, { body, signal })));
+  const standing = await call("calibration", {}, { signal });
   const days = Object.keys(asked.periods);
   const labels = days.map((day) => label(day, body.period));
   const series = (name, tone, from, value) => {
@@ -72,6 +74,7 @@ export async function overview({ query, signal }) {
   ];
   return page(
     { title: t("nav.overview"), lead: t("overview.lead"), actions: chooser },
+    staleNotice(standing),
     totals(asked.overall, checked.overall),
     h(
       "div",

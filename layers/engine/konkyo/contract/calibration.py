@@ -1,16 +1,20 @@
 """Fitting confidence to an organisation's own labelled questions."""
 
-from typing import Self
+from typing import Literal, Self
 
 from pydantic import Field, model_validator
 
 from konkyo.base.model import Model
 from konkyo.contract.labels import Label
 from konkyo.contract.marks import Markers
-from konkyo.contract.operation import Operation
+from konkyo.contract.operation import Nothing, Operation
 from konkyo.contract.shares import Share
 
 MAX_LABELS = 5000
+STALE = (
+    "Nothing will be asserted: the confidence was fitted for other models, or for an earlier release. "
+    "Refit it with `konkyo calibrate LABELS`, or go back to the shipped one with `konkyo calibrate --reset`."
+)
 
 
 class Labelled(Model):
@@ -46,6 +50,22 @@ class Report(Model):
     policy_version: str | None = Field(None, description="The version that was stored, if one was.")
 
 
+class Standing(Model):
+    calibration: Literal["default", "own", "stale"]
+
+
+GET_CALIBRATION = Operation(
+    "get_calibration", "GET", "/api/v1/calibration", ("edit", "audit"), Nothing, Standing, "Say whose calibration holds"
+)
+RESET_CALIBRATION = Operation(
+    "reset_calibration",
+    "POST",
+    "/api/v1/calibration/reset",
+    ("admin",),
+    Nothing,
+    Standing,
+    "Go back to the shipped confidence",
+)
 CALIBRATE = Operation(
     "calibrate",
     "POST",

@@ -64,4 +64,4 @@ def language_of_passage(passage: Passage) -> Language:
 
 
 def in_full_context(passage: Passage, text: str) -> str:
-    return "\n".join((*passage.headings, text))
+    return "\n".join((*passage.applies_to, *passage.headings, text))

@@ -6,6 +6,8 @@ from functools import lru_cache
 from konkyo.base.text import fold, tidy
 from konkyo.contract.policy import Glossary
 from konkyo.language.concepts import Concept, concepts_of
+from konkyo.language.labels import labels_in
+from konkyo.language.negation import is_negated
 from konkyo.language.presence import presence
 from konkyo.language.terms import KANJI, NUMBER, terms
 from konkyo.language.vocabulary import spelling
@@ -28,9 +30,9 @@ _ASPECT_OF = {spelling(word): group[0] for group in _ASPECTS for word in group}
 _FILLER_WORDS = """
     show display print read reading list check fetch tell give get know see look like want need say detail current
     currently now right latest today value level data information info report record full whole entire complete step
-    item high low above below inside outside exist moment present date day left
+    item high low above below inside outside exist moment present date day left work
     現在 現時点 本日 今日 今 最新 表示 確認 一覧 リスト 情報 データ 値 数値 測定値 全文 全体 全部
-    項目 手順 号機 号 番 第 予定日 範囲内 以内 日付 日 内 中 見 出
+    項目 手順 号機 号 番 第 予定日 範囲内 以内 日付 日 内 中 見 出 作業 前 過
 """
 _FILLERS = frozenset(map(spelling, _FILLER_WORDS.split()))
 _IDLE = frozenset(
@@ -71,6 +73,16 @@ _ORDER = re.compile(
     r"|(?<![表示確認])(?:して|止めて)(?:ください|下さい)?\W*$",
     re.IGNORECASE,
 )
+_DUTY = re.compile(r"\b(?:must|should|ha(?:ve|s) to)\b|[れけ]ば|べき|たら", re.IGNORECASE)
+_WHICH_ONES = re.compile(r"\b(?:which|what|any|list)\b|ど[のれ]|あ[りる]|一覧|は\W{0,3}$", re.IGNORECASE)
+_BEYOND = {
+    "due": re.compile(
+        r"\b(?:overdue|past due|late|expired)\b|期限(?:切れ|[をが]?(?:過ぎ|超過))|延滞|遅れ", re.IGNORECASE
+    ),
+    "limit": re.compile(
+        r"\b(?:abnormal|out of (?:range|tolerance)|outside .{0,12}(?:limit|range))|異常|範囲外", re.IGNORECASE
+    ),
+}
 _PROPER = re.compile(
     r"(?<=[^.?!] )[A-Z][a-z]+(?: (?:and |of |the )?[A-Z][a-z]+)*(?: \d+\b)?"
     r"|[A-Z][A-Za-z ]{1,60}(?=[のは])|「[^」]{1,60}」|『[^』]{1,60}』"
@@ -123,6 +135,17 @@ def in_another_tense(question: str) -> bool:
 def is_qualified_beyond(question: str, *texts: str) -> bool:
     """By grammar that a search passes over, but that asks about a condition, a duty or another time."""
     return not set(_QUALIFIER.findall(fold(question))) <= set(_QUALIFIER.findall(fold(" ".join(texts))))
+
+
+def without_duty(question: str) -> str:
+    return _DUTY.sub(" ", question)
+
+
+def surveyed_by(question: str) -> str | None:
+    """If it asks which things are past their date, or outside their limits: `due` or `limit`."""
+    if not _WHICH_ONES.search(question) or is_negated(question) or other_times(question) or labels_in(question):
+        return None
+    return next((aspect for aspect, pattern in _BEYOND.items() if pattern.search(question)), None)
 
 
 def asks_time_elapsed(question: str) -> bool:

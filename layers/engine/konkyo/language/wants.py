@@ -76,7 +76,8 @@ _WANTS: dict[Wants, str] = {
     "place": r"どこ|\bwheres?\b",
     "reason": r"なぜ|どうして|\bwhy\b",
     "method": r"どうやって|どう(?:すれ|した)|(?:方法|手順|手続き?|[いりきみ]方)(?:は|を教)?\W*$"
-    r"|\bhow (?:do|can|should|to)\b",
+    r"|何を(?:確認|点検|チェック|すれば|したら)|\bhow (?:do|can|should|to)\b"
+    r"|\bwhat (?:should|must|do) (?:i|we) (?:need to |have to )?(?:do|check)\b",
     "other": r"何(?!か)|なに|なん(?!か|です)|どう|どの|どれ|どんな|どちら|は\W*$|教えて|\b(?:whats?|which|how)\b",
     "yes_no": r"(?:か|の|[るいたす]|ok|必要|可能|大丈夫)\W*$|^(?:is|are|do|does|can)\b"
     r"|\b(?:is|are|am|do|does|did|can|could|may|will|should|must) (?:i|we|you|there|the|my|it)\b",

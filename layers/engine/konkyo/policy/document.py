@@ -60,14 +60,14 @@ class Policies:
     def adopt(self) -> None:
         """Store this build's coefficients and word lists, if the store has others, so that traces can pin them."""
         if self._adopted is not (latest := shipped()):
-            self._replace({"adopted": latest}, Adoption(engine=build(), adopted=address(latest)), UPGRADE)
+            self.replace({"adopted": latest}, Adoption(engine=build(), adopted=address(latest)), UPGRADE)
             self._adopted = latest
 
     def amend(self, amendment: Model, author: str) -> str:
         """Replace the parts that `amendment` gives, and return the version then current."""
-        return self._replace({name: value for name, value in amendment if value is not None}, amendment, author)
+        return self.replace({name: value for name, value in amendment if value is not None}, amendment, author)
 
-    def _replace(self, parts: dict[str, Any], change: Model, author: str) -> str:
+    def replace(self, parts: dict[str, Any], change: Model, author: str) -> str:
         def attempt(edition: Edition | None) -> str:
             version = edition.version if edition else ""
             amended = self.get(version).model_copy(update=parts)

@@ -3,8 +3,18 @@
 from konkyo.answers import calibration
 from konkyo.base.model import Model
 from konkyo.contract.audiences import Reader
-from konkyo.contract.calibration import CALIBRATE, CHECK_CALIBRATION, Calibrating, Labelled, Report
+from konkyo.contract.calibration import (
+    CALIBRATE,
+    CHECK_CALIBRATION,
+    GET_CALIBRATION,
+    RESET_CALIBRATION,
+    Calibrating,
+    Labelled,
+    Report,
+    Standing,
+)
 from konkyo.contract.labels import Label
+from konkyo.contract.operation import Nothing
 from konkyo.feedback.labels import marked
 from konkyo.knowledge.live import LiveSources
 from konkyo.policy.confidence import Policy
@@ -14,7 +24,7 @@ from konkyo.service.core import Call, handles
 
 
 class Recalibration(Model):
-    calibration: Policy
+    calibration: Policy | None
 
 
 @handles(CALIBRATE)
@@ -29,6 +39,17 @@ def calibrate(call: Call, request: Calibrating) -> Report:
         return report
     version = call.engine.policies.amend(Recalibration(calibration=policy), call.caller.name)
     return report.model_copy(update={"policy_version": version})
+
+
+@handles(GET_CALIBRATION)
+def standing(call: Call, _: Nothing) -> Standing:
+    return Standing(calibration=_document(call).confidence(call.engine.model_settings.ids()).calibration)
+
+
+@handles(RESET_CALIBRATION)
+def reset(call: Call, nothing: Nothing) -> Standing:
+    call.engine.policies.replace({"calibration": None}, Recalibration(calibration=None), call.caller.name)
+    return standing(call, nothing)
 
 
 @handles(CHECK_CALIBRATION)

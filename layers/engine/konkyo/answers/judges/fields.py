@@ -19,7 +19,7 @@ from konkyo.language.wants import holds_kind
 from konkyo.sources.tools.calls import Option
 from konkyo.sources.tools.choosing import MOST_CANDIDATES, Picker, Tool
 from konkyo.sources.tools.consulting import Read
-from konkyo.sources.tools.facts import Fact, Reader, bound_in, whole
+from konkyo.sources.tools.facts import Fact, Reader, bound_in, is_due, whole
 from konkyo.sources.tools.results import facts_in
 from konkyo.sources.tools.targets import named
 
@@ -35,7 +35,7 @@ _Selection = tuple[Strength, list[Fact]]
 class Report(NamedTuple):
     strength: Strength
     lines: list[int]
-    """Which of the result's facts to show. With none, all of its text."""
+    """Which of the result's facts to show."""
     left_out: int = 0
 
 
@@ -68,6 +68,24 @@ class Fields:
             shown = sorted(shown, key=lambda fact: not fact.alarming)[:MOST_LINES]
             strength = "hedge" if strength == "assert" else strength
         return Report(strength, list(map(facts.index, shown)), left_out)
+
+    def survey(self, aspect: str, results: Sequence[JsonValue]) -> list[Report]:
+        """Of each thing, the lines that are past their date or limit. If none has any, those that show it is so."""
+        facts = [facts_in(result, self._reader) for result in results]
+        named = self._words.outside(self._tool.title | held_by(*self._tool.use.words))
+
+        def lines(own: list[Fact], *, beyond: bool) -> list[int]:
+            fitting = (
+                (at, fact.late if aspect == "due" else fact.alarming)
+                for at, fact in enumerate(own)
+                if (fact.dated and is_due(fact.label) if aspect == "due" else fact.bounds)
+                and all(holds(_held(fact), each) for each in named)
+            )
+            return [at for at, past in fitting if past or not beyond]
+
+        chosen = [lines(own, beyond=True) for own in facts]
+        chosen = chosen if any(chosen) else [lines(own, beyond=False) for own in facts]
+        return [Report("assert" if any(chosen) else "defer", each) for each in chosen]
 
     def _is_meant(self, fact: Fact) -> bool:
         """Of a result about many things, only the lines that name the one asked about."""
@@ -114,9 +132,13 @@ class Fields:
 
     def _asks_more(self, read: Read, text: str) -> bool:
         description = self._tool.spec.description
+        # What one should do is just what a procedure says.
+        procedure = self._tool.use.verbatim and self._question.wants == "method"
         return bool(
             words.is_an_order(self._question.standing_alone)
-            or words.is_qualified_beyond(self._rest, description, read.name, text)
+            or words.is_qualified_beyond(
+                words.without_duty(self._rest) if procedure else self._rest, description, read.name, text
+            )
             or self._words.unmatched(self._tool.title | held_by(description, read.name, text))
         )
 

@@ -5,7 +5,7 @@ from difflib import SequenceMatcher
 from typing import NamedTuple
 
 from konkyo.base.model import Model
-from konkyo.base.text import tidy
+from konkyo.base.text import fold, tidy
 from konkyo.contract.entries import Passage
 from konkyo.language.concepts import concepts_of
 from konkyo.language.facets import FACETS
@@ -40,6 +40,9 @@ class Choice(Model):
 
 
 def choice_between(asked: Asked, best: Claim, other: Claim) -> Choice | None:
+    whose = best.passage.applies_to, other.passage.applies_to
+    if all(whose) and set(whose[0]).isdisjoint(whose[1]) and fold(best.sentence) != fold(other.sentence):
+        return Choice(fact="", values=(*whose[0], *whose[1]))
     if not (
         _values_differ(asked, best, other)
         or (_polarity_differs(best, other) and min(_shared_words(best, other)) >= 0.4)

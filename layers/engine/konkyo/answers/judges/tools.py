@@ -18,7 +18,7 @@ from konkyo.sources.tools.consulting import Consulted, Gap, wording_of
 from konkyo.sources.tools.targets import without
 
 JUDGE = "fields"
-SIGNALS = {"accounted_for": 1, "asks_safety": 1, "verbatim": 0, "vague_words": -1, "lines": -1, "yes_no": 0}
+SIGNALS = {"accounted_for": 1, "vague_words": -1, "lines": -1}
 """With the way in which each may push."""
 
 
@@ -37,24 +37,28 @@ def judge_results(
         return _without_a_result(asked, consulted, gap)
     rest = without("".join(wording_of(asked)), consulted.places)
     fields = Fields(asked, tool, rest, now, glossary, pick if len(consulted.reads) == 1 else None)
-    reports = [fields.of(read, reach.tool(read.invocation).result) for read in consulted.reads]
+    results = [reach.tool(read.invocation).result for read in consulted.reads]
+    reports = (
+        fields.survey(consulted.survey, results) if consulted.survey else list(map(fields.of, consulted.reads, results))
+    )
+    shown = [pair for pair in zip(pool.candidates, reports, strict=True) if pair[1].lines or not consulted.survey]
     strength = min((each.strength for each in reports), key=WEAKEST_FIRST.index)
     safety = asks_safety(asked.standing_alone)
     signals: Signals = {
         "accounted_for": float(strength == "assert"),
-        "asks_safety": float(safety),
-        "verbatim": float(tool.use.verbatim),
-        "vague_words": float(len(Words(rest, glossary).weak)),
-        "lines": round(math.log(max(1, *(len(each.lines) for each in reports))) * (not safety), 4),
-        "yes_no": float(asked.wants == "yes_no"),
+        "vague_words": float(len(Words(rest, glossary).unmatched(frozenset()))),
+        "lines": round(math.log(max(1, *(len(each.lines) for each in reports))), 4),
     }
     probability = probability_of(policy.tools.logit(signals)) if policy.tools and strength != "defer" else 0.0
+    if safety and probability:
+        # Whoever asks whether a thing is safe is given its readings, though they are no verdict.
+        probability = policy.hedge_at
     found = Judgement(
         judge=JUDGE,
-        spans=tuple(span for pair in zip(pool.candidates, reports, strict=True) for span in _spans(*pair)),
+        spans=tuple(span for pair in shown for span in _spans(*pair)),
         probability=probability,
         limit=strength,
-        leads=tuple(Lead(id=each.id, score=probability) for each in pool.candidates),
+        leads=tuple(Lead(id=each.id, score=probability) for each, _ in shown),
         verbatim=tool.use.verbatim,
         signals=signals,
     )
@@ -68,7 +72,7 @@ def judge_results(
 
 
 def _spans(candidate: Candidate, report: Report) -> Iterator[Span]:
-    """A fact is a line of the candidate."""
+    """A fact is a line of the candidate. With none chosen, it is all of it."""
     passage, heading = candidate.passage, "".join(candidate.passage.headings)
     if not report.lines and passage.content.strip():
         yield Span(id=candidate.id, start=0, end=len(passage.content))

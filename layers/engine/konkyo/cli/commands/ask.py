@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from konkyo.cli.output import say, say_json
+from konkyo.cli.output import say, say_json, warn
 from konkyo.cli.target import AsJson, Target, targeted
 
 app = typer.Typer()
@@ -22,10 +22,13 @@ def ask(
 ) -> None:
     """Ask one question."""
     from konkyo.contract.asking import ASK
+    from konkyo.contract.calibration import STALE
 
     question = ASK.parse({"text": text, "as_of": as_of, "previous_trace_id": previous})
     with target.connect(amend=True, prepare=True) as konkyo:
         answer = konkyo.call(ASK, question)
+    if answer.decision.calibration == "stale":
+        warn(STALE)
     if as_json:
         return say_json(answer)
     kind = answer.decision.decision_type

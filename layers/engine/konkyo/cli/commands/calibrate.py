@@ -27,14 +27,24 @@ def calibrate(
         bool, typer.Option("--check", help="Store nothing; exit 1 if the policy misses its risk.")
     ] = False,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Fit and report, but store nothing.")] = False,
+    reset: Annotated[bool, typer.Option("--reset", help="Go back to the shipped confidence.")] = False,
     plot: Annotated[Path | None, typer.Option(metavar="FILE", help="Also write the reliability plot as SVG.")] = None,
     as_json: AsJson = False,
 ) -> None:
     """Fit confidence and the Assert threshold to your own labelled questions."""
     from konkyo.answers import reliability
     from konkyo.answers.label_files import read_labels
-    from konkyo.contract.calibration import CALIBRATE, CHECK_CALIBRATION
+    from konkyo.contract.calibration import CALIBRATE, CHECK_CALIBRATION, RESET_CALIBRATION, STALE
+    from konkyo.contract.operation import Nothing
 
+    if reset:
+        if labels or marks or check or dry_run:
+            raise BadInput("--reset goes alone: it takes no labels, and stores its result.")
+        with target.connect(amend=True) as konkyo:
+            standing = konkyo.call(RESET_CALIBRATION, Nothing())
+        stale = standing.calibration == "stale"
+        say_json(standing) if as_json else say(STALE if stale else "The shipped confidence holds again.")
+        raise typer.Exit(int(stale))
     if check and risk is not None:
         raise BadInput("--check tests the risk that the policy was calibrated to. Leave out --risk.")
     fields = {"labels": read_labels(labels.name, labels.read_bytes()) if labels else [], "marks": marks}

@@ -29,6 +29,8 @@ def serve(
 ) -> None:
     """Serve the API and the console. A new store that is given no files gets a small demo."""
     from konkyo.api import server
+    from konkyo.contract.calibration import GET_CALIBRATION, STALE
+    from konkyo.contract.operation import Nothing
     from konkyo.contract.rules import LOAD_RULES, RuleLoad
     from konkyo.rules.files import collect
     from konkyo.sdk.demo import load_demo
@@ -44,6 +46,8 @@ def serve(
                 warn(service.call(LOAD_RULES, RuleLoad(files=collect(rules), restore=False)).summary())
             if not knowledge and not rules and load_demo(service.engine):
                 warn("Loaded the demo. It goes as soon as you add knowledge or rules of your own.")
+            if service.call(GET_CALIBRATION, Nothing()).calibration == "stale":
+                warn(STALE)
             service.engine.warm()
             listener.listen()
             warn(f"Konkyo is ready at http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}")

@@ -157,7 +157,8 @@ def _fit(tool: Tool, asked: Asked, question: str, glossary: Glossary) -> _Fit:
     score = sum(next((worth for held, worth in worths if holds(held, each)), 0) for each in words.subjects)
     aspects = sum(holds(tool.told, each) for each in words.aspects.values())
     about_a_thing = bool(labels and tool.listers and (words.aspects or asks_safety(asked.standing_alone)))
-    enough = score >= 1 or about_a_thing or bool(aspects and (score or (names and tool.listers)))
+    a_procedure = bool(score) and tool.use.verbatim and asked.wants == "method"
+    enough = score >= 1 or about_a_thing or a_procedure or bool(aspects and (score or (names and tool.listers)))
     for name in names:
         question = question.replace(name, "、")
     rest = Words(question, glossary)

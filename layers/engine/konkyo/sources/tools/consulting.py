@@ -7,7 +7,7 @@ from typing import Literal
 
 from konkyo.base.model import Model
 from konkyo.contract.policy import Glossary
-from konkyo.language.aspects import Words, held_by, plain
+from konkyo.language.aspects import Words, held_by, plain, surveyed_by
 from konkyo.language.labels import labels_in
 from konkyo.language.question import Asked
 from konkyo.sources.tools.calls import Described, Invocation, Option, Parameter, Reach, ServerName, Setup
@@ -17,6 +17,8 @@ from konkyo.sources.tools.targets import Named, named, without
 
 MAX_LISTINGS = 3
 MAX_READS = 3
+MAX_SURVEYED = 12
+"""A question about all that a listing holds may read this many."""
 MOST_SHOWN = 12
 
 
@@ -45,6 +47,8 @@ class Consulted(Model):
     gap: Gap | None = None
     places: tuple[tuple[int, int], ...] = ()
     """Where `wording_of` the question has the names that became arguments. No word of it is kept."""
+    survey: str | None = None
+    """If every listed thing was read: which of its aspects was asked about."""
 
     @property
     def calls(self) -> list[Invocation]:
@@ -75,12 +79,14 @@ def consult(asked: Asked, setup: Setup, glossary: Glossary, reach: Reach, pick: 
         return found
     if error := catalogs[tool.server].error:
         return found.model_copy(update={"gap": Gap(kind="failed", error=error)})
-    return found.model_copy(update=_Filling(tool, *wording_of(asked), glossary, reach).outcome())
+    return found.model_copy(update=_Filling(tool, asked, glossary, reach).outcome())
 
 
 class _Filling:
-    def __init__(self, tool: Tool, before: str, own: str, glossary: Glossary, reach: Reach) -> None:
+    def __init__(self, tool: Tool, asked: Asked, glossary: Glossary, reach: Reach) -> None:
+        before, own = wording_of(asked)
         self._tool, self._rest, self._glossary, self._reach = tool, before + own, glossary, reach
+        self._survey: str | None = None
         self._own_from = len(before)
         self._places: tuple[tuple[int, int], ...] = ()
         self._listings: dict[str, Invocation] = {}
@@ -89,7 +95,13 @@ class _Filling:
     def outcome(self) -> dict[str, object]:
         gap = self._fill()
         reads = () if gap else tuple(map(self._read, product(*self._chosen.values())))
-        return {"listings": tuple(self._listings.values()), "reads": reads, "gap": gap, "places": self._places}
+        return {
+            "listings": tuple(self._listings.values()),
+            "reads": reads,
+            "gap": gap,
+            "places": self._places,
+            "survey": self._survey,
+        }
 
     def _fill(self) -> Gap | None:
         tool = self._tool
@@ -111,6 +123,8 @@ class _Filling:
             if found.chosen and len(found.chosen) * prod(map(len, self._chosen.values())) <= MAX_READS:
                 self._chosen[each.name], self._rest = found.chosen, without(self._rest, found.places)
                 self._places += found.places
+            elif 0 < len(options) <= MAX_SURVEYED and not found.chosen and (survey := self._surveys(each)):
+                self._chosen[each.name], self._survey = found.similar or options, survey
             elif each.required or found.chosen:
                 missed.append((each, options, found))
         return self._gap(*missed[0]) if missed else None
@@ -129,6 +143,12 @@ class _Filling:
             return found
         places = {*found.places, *((start + self._own_from, end + self._own_from) for start, end in own.places)}
         return own._replace(places=tuple(sorted(places)))
+
+    def _surveys(self, parameter: Parameter) -> str | None:
+        """Only if the tool takes nothing else, and knows every word of the question."""
+        alone = self._tool.spec.parameters == (parameter,) and not parameter.options
+        known = not Words(self._rest, self._glossary).outside(self._tool.told)
+        return surveyed_by(self._rest) if alone and known else None
 
     def _gap(self, parameter: Parameter, options: tuple[Option, ...], found: Named) -> Gap:
         similar = found.chosen or found.similar

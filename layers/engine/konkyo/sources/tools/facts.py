@@ -52,6 +52,7 @@ class Fact(NamedTuple):
     alarming: bool = False
     """Outside a limit. It is reported whichever field was asked about."""
     dated: bool = False
+    late: bool = False
 
     @property
     def line(self) -> str:
@@ -117,17 +118,17 @@ class Reader(NamedTuple):
         said, today = _SAID[self.language], self.now.date()
         count = abs((day - today).days)
         days = f"{count}日" if self.language == "ja" else f"{count} day{'s' * (count != 1)}"
-        wordings = ("late", "due", "left") if _DUE.search(fold(label)) else ("ago", "today", "ahead")
+        wordings = ("late", "due", "left") if is_due(label) else ("ago", "today", "ahead")
         note = said[wordings[(day >= today) + (day > today)]].format(days=days)
         if count and wordings[0] == "late":
             note += said["on"].format(today=today)
-        return Fact(label, f"{shown} ({note})", dated=True)
+        return Fact(label, f"{shown} ({note})", dated=True, late=day < today and wordings[0] == "late")
 
     def _derived(self, record: dict[str, JsonValue], label: str) -> Iterator[Fact]:
         """A record with one last date and one interval in days implies the next date."""
         last = [day for key, each in record.items() if _LAST.search(fold(key)) and (day := self._day(_text(each)))]
         intervals = [(key, each) for key, each in record.items() if _INTERVAL.search(fold(key))]
-        if len(last) == len(intervals) == 1 and not any(_DUE.search(fold(key)) for key in record):
+        if len(last) == len(intervals) == 1 and not any(is_due(key) for key in record):
             [(key, days)] = intervals
             if isinstance(days, int) and 0 < days < (date.max - last[0]).days:
                 name = re.sub(r"interval.*|周期.*|間隔.*", "", key).strip()
@@ -170,6 +171,10 @@ def _number(value: JsonValue) -> Decimal | None:
 
 def _parts(key: str) -> list[str]:
     return re.sub("(上限|下限|基準値|[?,])", r" \1 ", fold(spaced(key))).split()
+
+
+def is_due(label: str) -> bool:
+    return _DUE.search(fold(label)) is not None
 
 
 def bound_in(key: str) -> str | None:
