@@ -10,26 +10,34 @@ from konkyo.models.regression import fit_choice, fit_probability
 from konkyo.policy.confidence import Coefficients, Linear, Policy, Signals
 
 RANKING_PENALTY = 6.0
-CONFIDENCE_PENALTY = 10.0
+CONFIDENCE_PENALTY = 25.0
+ACROSS_PENALTY = 3.0
 SMALL_BASE_PENALTY = 1.0
 
 
 def fit(scorers: Sequence[KeptScorer]) -> Coefficients:
     ranking = fit_ranking(scorers)
+    if scorers[0].profile != "across":
+        confidence = fit_confidence([row for scorer in scorers if (row := best_row(scorer, ranking))])
+        return ranking.model_copy(update={"confidence": confidence})
+    # In a base of both languages, the other one is mostly tried for questions that it does not answer.
+    scorers = [*scorers, *(each.without_its_answer for each in scorers if any(each.holds.values()))]
     rows = [row for scorer in scorers if (row := best_row(scorer, ranking))]
-    return ranking.model_copy(update={"confidence": fit_confidence(rows)})
+    bias, weights = fit_probability(rows, signals.ACROSS_CONFIDENCE, ACROSS_PENALTY)
+    return ranking.model_copy(update={"confidence": Linear(bias=bias, weights=weights)})
 
 
 def fit_ranking(scorers: Sequence[KeptScorer]) -> Coefficients:
     scorers = [each for each in scorers if any(each.holds.values())]
-    sift = _ranker(scorers, [each.survey() for each in scorers], signals.SIFT)
+    across = scorers[0].profile == "across"
+    sift = _ranker(scorers, [each.survey() for each in scorers], signals.ACROSS_SIFT if across else signals.SIFT)
     reranked = [each.rerank(sifted(each.survey(), sift, each.effort)) for each in scorers]
-    shortlist = _ranker(scorers, reranked, signals.SHORTLIST)
+    shortlist = _ranker(scorers, reranked, signals.ACROSS_SHORTLIST if across else signals.SHORTLIST)
     assessed = [
         {each.id: each.signals for each in scorer.examine(shortlisted(rows, shortlist, scorer.effort)[0], closely=True)}
         for scorer, rows in zip(scorers, reranked, strict=True)
     ]
-    rank = _ranker(scorers, assessed, signals.RANK)
+    rank = _ranker(scorers, assessed, signals.ACROSS_RANK if across else signals.RANK)
     return Coefficients(sift=sift, shortlist=shortlist, rank=rank, confidence=Linear(weights={}))
 
 

@@ -1,6 +1,7 @@
 """Labelled questions, put through the engine's own judge with any coefficients."""
 
 from datetime import date
+from functools import cached_property
 from typing import NamedTuple
 
 from fitting.labelled import Base, Labelled
@@ -33,11 +34,19 @@ class KeptScorer(Scorer):
 
     def __init__(self, trial: "Trial", asked: Asked, pool: Pool, effort: Effort, *, across: bool) -> None:
         super().__init__(asked, pool, effort, trial.base.sources, across=across)
-        self.label = trial.label
+        self._trial, self.label = trial, trial.label
         self.holds = {id: trial.label.is_in(passage) for id, passage in self.passages.items()}
         self._surveyed = super().survey()
         self._reranked: dict[frozenset[str], dict[str, Signals]] = {}
         self._examined: dict[tuple[object, ...], list[Finalist]] = {}
+
+    @cached_property
+    def without_its_answer(self) -> "KeptScorer":
+        """The same question across languages, had the answer's section never been written."""
+        sections = {each.headings for id, each in self.passages.items() if self.holds[id]}
+        others = tuple(each for each in self.pool.across if each.passage.headings not in sections)
+        pool = self.pool.model_copy(update={"across": others, "neighbours": ()})
+        return KeptScorer(self._trial, self.asked, pool, self.effort, across=True)
 
     def survey(self) -> dict[str, Signals]:
         return self._surveyed

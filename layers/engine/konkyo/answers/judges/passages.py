@@ -61,7 +61,12 @@ def judge_unindexed(asked: Asked, pool: Pool, policy: Policy, effort: Effort, mo
 def in_either_language(own: Scorer, across: Scorer, policy: Policy) -> Judgement:
     """The asker's own language comes first."""
     found = judgement_of(own, policy)
-    if not across.passages or found.strength(policy) == "assert" or found.missing is not None:
+    asked = own.asked
+    # Whether a question is vague shows in the documents' words, so one that may be is not taken to the other language.
+    plain = asked.context or (
+        asked.subjects and (asked.wants != "other" or len(asked.concepts) > 2 or not own.passages)
+    )
+    if not (across.passages and plain) or found.strength(policy) == "assert" or found.missing is not None:
         return found
     return max(found, judgement_of(across, policy), key=lambda each: (each.settles(policy), _likelihood(each)))
 

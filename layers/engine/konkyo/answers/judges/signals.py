@@ -49,6 +49,11 @@ CONFIDENCE = RANK | _signs(
 # Real documents have longer passages than the bases for fitting, so length would not carry over. And a question that
 # copies a passage's wording shares its pairs of words whether it is answered or not.
 del CONFIDENCE["length"], CONFIDENCE["word_pairs"]
+# Words say nothing across languages, and there are few such questions to fit on.
+ACROSS_SIFT = _signs("vector_gap kind_present row_in_range", "kind_absent row_out_of_range")
+ACROSS_SHORTLIST = ACROSS_SIFT | _signs("rerank_gap rerank_in_context_gap")
+ACROSS_RANK = ACROSS_SHORTLIST | _signs("assessor", "other_unit assessor_against_context")
+ACROSS_CONFIDENCE = _signs("rerank assessor vector lead", "other_unit other_kind assessor_against_context")
 IN_SMALL_BASES = _signs("whole_in_small_base", "partial_in_small_base")
 
 # The noun that the answer is an instance or a value of.
