@@ -23,7 +23,7 @@ const link = ({ trace_id, text }) =>
   h("a", { class: "clamped", href: traceHref(trace_id), lang: languageOf(text) }, text || trace_id);
 
 const overridden = ({ verdict, reason, by }) =>
-  h("p", { class: "small clamped" }, t("trace.overridden", { verdict: term("outcome", verdict) }), ` · ${by} · ${reason}`);
+  h("p", { class: "small clamped" }, t("trace.overridden", { verdict: term("outcome", verdict) }), ` · ${called(by)} · ${reason}`);
 
 const confidence = (row) => ["assert", "hedge"].includes(row.outcome) && percent(row.confidence);
 

@@ -4,7 +4,7 @@ import { call } from "../../lib/api.js";
 import { h } from "../../lib/dom.js";
 import { moment } from "../../lib/format.js";
 import { t } from "../../lib/i18n.js";
-import { may } from "../../lib/session.js";
+import { called, may } from "../../lib/session.js";
 import { select } from "../controls.js";
 import { caution, newOutlet, notice, task } from "../feedback.js";
 import { disclosure, field, form, prose } from "../layout.js";
@@ -32,7 +32,7 @@ export async function withCorrections(id, original, verdictCard, { signal, redra
   const standing = all.find((each) => each.overrides);
   const shown = (each) => {
     const values = { verdict: face(each.verdict).name };
-    const grounds = [prose("p", each.reason), h("p", { class: "small" }, each.by, " · ", moment(each.time))];
+    const grounds = [prose("p", each.reason), h("p", { class: "small" }, called(each.by), " · ", moment(each.time))];
     if (each === standing) return caution(each.verdict === original ? t("trace.restored", values) : t("trace.overridden", values), grounds);
     const title = each.overrides ? t("trace.superseded", values) : t("trace.suggested", values);
     return notice({ tone: "neutral", symbol: "pencil", title }, grounds);
