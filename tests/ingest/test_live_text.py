@@ -57,6 +57,11 @@ def test_struck_text_that_was_stored_with_its_marks_reaches_no_passage(stored, l
     assert passage.content.splitlines()[-1] == live
 
 
+def test_struck_words_that_were_stored_in_a_title_reach_no_heading():
+    [passage] = split(Entry(id="a", source_uri="a", title="~~Old~~ Fees", content="It is 15.", format="markdown"))
+    assert passage.headings == ("Fees",)
+
+
 def test_tildes_that_strike_nothing_stay():
     assert texts("a.md", b"Type `a~~b~~`.\n\nHi~~ all.\n\nBye~~") == ["Type a~~b~~.", "Hi~~ all.", "Bye~~"]
     assert texts("a.html", b"<p>Type ~~a~~.<table><td>~~b~~<td>c</table>") == ["Type ~~a~~.\n~~b~~ | c"]

@@ -14,7 +14,7 @@ import { card, gradually, page, prose, table } from "../parts/layout.js";
 
 const VERSIONS_SHOWN = 10;
 
-function held({ name, entries, audiences }, version, redraw) {
+function held({ name, entries, older_reader, audiences }, version, redraw) {
   const outlet = newOutlet();
   const retire = async (progress) => {
     await call("knowledge/retire", {}, { body: { names: [name] }, progress });
@@ -28,6 +28,7 @@ function held({ name, entries, audiences }, version, redraw) {
       { class: "joined" },
       h("a", { href: href("knowledge/file", { name, version }) }, prose("span", name)),
       audienceBadges(audiences),
+      older_reader && h("span", { class: "badge caution" }, t("report.olderReader")),
       entries > 1 && h("span", { class: "muted small" }, t("knowledge.entries", { count: number(entries) })),
       may(["edit"]) &&
         confirmation({ label: t("retire"), consequence: t("knowledge.retiring", { name }), outlet }, retire),

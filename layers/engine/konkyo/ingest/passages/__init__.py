@@ -4,6 +4,7 @@
 parent, and `packing` cuts the resulting trees to size.
 """
 
+import re
 from collections.abc import Iterator
 
 from konkyo.contract.entries import Caveat, Cells, Entry, Passage
@@ -39,13 +40,15 @@ def split(entry: Entry) -> list[Passage]:
                     (piece.text, section.headings, cite(section, piece, entry), entry.caveats(block.first, piece.last))
                     for piece in cut(block, "" if index else section.stated)
                 ]
+    # A title that was taken from a heading may have been stored with the marks of its struck words.
+    title = re.sub("~~.*?~~", "", entry.title).strip() if entry.format == "markdown" else entry.title
     rows = {row.text: row.cells for section in sections for block in section.blocks for row in _rows(block)}
     return [
         Passage(
             id=entry.id if len(found) == 1 else f"{entry.id}#{number}",
             entry_id=entry.id,
             content=content,
-            headings=tuple(dict.fromkeys(filter(None, (*entry.headings, entry.title, *headings)))),
+            headings=tuple(dict.fromkeys(filter(None, (*entry.headings, title, *headings)))),
             source_uri=entry.source_uri,
             position=position,
             valid_from=entry.valid_from,

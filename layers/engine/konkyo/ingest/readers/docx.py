@@ -135,6 +135,7 @@ class _Walk:
         text = _Text(value(settings, "pStyle"), styles.shade(paragraph) or ground)
         had_text = bool(_plain(paragraph).strip())
         self._inline(paragraph, text)
+        self._codes = [None] * len(self._codes)  # A field that is never ended must not swallow the document.
         written = re.sub("[ \t\xa0]+", " ", "".join(text.pieces).replace("\xad", "")).strip()
         mark = Look(Element("") if settings is None else settings, text.style, styles)
         is_counted = mark.get("vanish") not in ON and not mark.get("del")
