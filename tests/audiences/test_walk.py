@@ -63,7 +63,9 @@ def fields(service):
     do(service, rules.DRAFT_RULE, rule=SHUT_RULE | {"expression": f"{MARKER}_signed"}, comment=MARKER)
     answered, deferred = ask(service, MEMBER), ask(service, MEMBER, f"Is the {MARKER} bonus taxed abroad in winter?")
     do(service, MARK_ANSWER, MEMBER, trace_id=answered.trace_id, right=False, comment=MARKER)
-    do(service, ANSWER_QUESTION, HR_EDITOR, question="Who signs a raise?", answer=f"The {MARKER}.", audience=["hr"])
+    held = do(
+        service, ANSWER_QUESTION, HR_EDITOR, question="Who signs a raise?", answer=f"The {MARKER}.", audience=["hr"]
+    )
     checks = [do(service, EVALUATE, each, **SUBJECT).trace_id for each in (OUTSIDER, MEMBER, MEMBER, MEMBER, MEMBER)]
     for trace_id in checks[:4]:
         do(service, CORRECT_VERDICT, HR_EDITOR, trace_id=trace_id, verdict="ALLOW", reason=MARKER)
@@ -112,6 +114,7 @@ def fields(service):
         "rule": [OPEN_RULE, OPEN_RULE | {"id": "R-2"}, {"statement": "A raise needs a form."}],
         "rule_id": [None, "R-1", "R-2"],
         "rule_ids": [["R-2"]],
+        "entry_ids": [[held.entry_id]],
         "status": ["any", None],
         "fact": ["kind"],
         "value": ["bonus"],

@@ -2,14 +2,18 @@
 
 import unicodedata
 from datetime import date
+from functools import partial
 
 import pytest
 
+from konkyo.audit.checks import Unproven
 from konkyo.base.errors import BadInput, NotFound
+from konkyo.cli import proofs
 from konkyo.contract.asking import ASK
 from konkyo.contract.entries import Entry
 from konkyo.contract.erasure import PURGE
 from konkyo.contract.history import DIFF_KNOWLEDGE, KNOWLEDGE_TIMELINE, PREVIEW_KNOWLEDGE
+from konkyo.contract.in_force import CopyQuery
 from konkyo.contract.knowledge import (
     ADD_KNOWLEDGE,
     EXPORT_KNOWLEDGE,
@@ -18,9 +22,12 @@ from konkyo.contract.knowledge import (
     ROLL_BACK_KNOWLEDGE,
 )
 from konkyo.contract.operation import Caller
+from konkyo.contract.replay import REPLAY_LIVE
+from konkyo.contract.rules import LOAD_RULES
 from konkyo.ingest import readers
 from konkyo.ingest.passages import split
 from konkyo.knowledge.starts import stated_start, with_later_starts
+from konkyo.service.knowledge import page
 from tests.knowledge.test_history import fee
 from tests.knowledge.test_library import contents, load, write
 from tests.support import add, call
@@ -266,3 +273,46 @@ def test_a_file_is_shown_as_it_stood_on_a_day(service, calendar):
     add(service, {"a.md": fee(6)})
     shown = (call(service, DIFF_KNOWLEDGE, old="0", file="a.md", as_of=day).differences for day in (JUNE, TODAY))
     assert [[each.after.content for each in found] for found in shown] == [[fee(4)], [fee(6)]]
+
+
+def test_a_question_about_another_time_is_told_of_as_of(service, calendar):
+    add(service, {"a.md": fee(4)})
+    calendar(TODAY)
+    add(service, {"a.md": fee(6)})
+    for text in (
+        "What was it in 2025?",
+        "How much was the parking fee in 2030?",
+        "How much was the parking fee last year?",
+    ):
+        reply = call(service, ASK, text=text)
+        assert (reply.decision.decision_type != "assert", "as_of" in reply.generated_response) == (True, True)
+    assert "as_of" not in call(service, ASK, text="What was it in 2025?", as_of=JUNE).generated_response
+
+
+def test_a_live_replay_says_that_its_version_is_no_longer_current(service):
+    add(service, {"a.md": fee(4)})
+    trace_id = call(service, ASK, text=QUESTION).trace_id
+    assert call(service, REPLAY_LIVE, trace_id=trace_id).changed_since == []
+    call(service, RETIRE_KNOWLEDGE, names=["a.md"])
+    assert call(service, REPLAY_LIVE, trace_id=trace_id).changed_since == ["knowledge"]
+
+
+def test_a_copy_of_what_was_in_force_is_signed_whole(service, calendar, monkeypatch):
+    add(service, {"a.md": fee(4), "b.md": "Gates open at six."})
+    call(service, LOAD_RULES, rules=[{"id": "R", "statement": "At most 1.10.", "expression": "n <= 1.10"}])
+    calendar(TODAY)
+    add(service, {"a.md": fee(6)})
+    monkeypatch.setattr("konkyo.service.in_force.page", partial(page, room=1))
+    key, lines = proofs.key_of(service), list(proofs.copy_lines(service, CopyQuery(day=JUNE)))
+    assert "on 2030-06-15" in proofs.check_copy(lines, key, None)
+    assert [fee(4).encode() in line for line in lines] == [False, True, False]
+    other = list(proofs.copy_lines(service, CopyQuery(day="2001-01-01")))
+    assert b"before_first_load" in other[1]
+    for wrong in (
+        lines[:-1],
+        lines[1:],
+        [lines[0], *other[1:]],
+        [each.replace(b"4 dollars", b"5 dollars") for each in lines],
+    ):
+        with pytest.raises(Unproven):
+            proofs.check_copy(wrong, key, None)

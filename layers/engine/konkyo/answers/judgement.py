@@ -8,7 +8,7 @@ from konkyo.policy.confidence import Policy, Signals
 
 Strength = Literal["defer", "hedge", "assert"]
 WEAKEST_FIRST: tuple[Strength, ...] = ("defer", "hedge", "assert")
-ASIDES = ("no call", "unreachable")
+ASIDES = ("no call", "unreachable", "as of")
 """Notes that go beneath a Defer, and do not explain it."""
 
 

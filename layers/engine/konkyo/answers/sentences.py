@@ -39,6 +39,14 @@ _SENTENCES = {
         "The documents have changed since an owner gave this answer, and it has not been confirmed.",
         "この回答の後に文書が改訂されており、管理者の再確認を受けていません。",
     ),
+    "as of": (
+        "Only what is in force today was searched. To ask about another day, give it under As of (as_of).",
+        "本日有効な内容だけを検索しました。別の日について尋ねるには、基準日（as_of）を指定してください。",
+    ),
+    "today's text": (
+        "This is today's text. To ask about another day, give it under As of (as_of).",
+        "これは本日有効な内容です。別の日について尋ねるには、基準日（as_of）を指定してください。",
+    ),
     "no call": ("No tool was called.", "ツールは呼び出していません。"),
     "unreachable": (
         "These tool servers could not be reached: {servers}.",

@@ -15,7 +15,15 @@ from konkyo.policy.confidence import Policy
 from konkyo.sources.candidate import Candidate
 
 _ABOVE_AN_ANSWER = ("failed", "documents")
-_ONLY_WITH_AN_ANSWER = ("only for", "in part", "ocr", "before_first_load", "starts_later", "unconfirmed")
+_ONLY_WITH_AN_ANSWER = (
+    "only for",
+    "in part",
+    "ocr",
+    "before_first_load",
+    "starts_later",
+    "unconfirmed",
+    "today's text",
+)
 
 
 class Wording:

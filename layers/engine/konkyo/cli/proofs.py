@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from konkyo.audit import disclosure, offline
+from konkyo.audit import disclosure, in_force, offline
 from konkyo.audit.checkpoints import NOTE, PublicKey
 from konkyo.audit.checks import Unproven
 from konkyo.audit.sheet import ENCODING, Sheet
@@ -15,6 +15,7 @@ from konkyo.base.text import counted
 from konkyo.cli.output import inert_json
 from konkyo.contract.audit import SWEEP, Cursor, Part, Problem
 from konkyo.contract.disclosure import EXPORT_PERSON, PersonQuery
+from konkyo.contract.in_force import COPY_IN_FORCE, CopyQuery
 from konkyo.contract.operation import Backend, Nothing
 from konkyo.contract.proofs import CHECKPOINT, EXPORT, PUBLIC_KEY, LogQuery, Since
 
@@ -79,8 +80,27 @@ def person_lines(konkyo: Backend, query: PersonQuery) -> Iterator[bytes]:
 def export_check(path: Path) -> Callable[[Iterable[bytes], PublicKey, Path | None], str] | None:
     """The one for its kind, if the file is an export."""
     with path.open("rb") as file, suppress(ValueError, LookupError, TypeError, RecursionError):
-        return {"export": check_export, "person": check_person}[json.loads(file.readline(MAX_RECEIPT_BYTES))["kind"]]
+        return {"export": check_export, "person": check_person, "in_force": check_copy}[
+            json.loads(file.readline(MAX_RECEIPT_BYTES))["kind"]
+        ]
     return None
+
+
+def copy_lines(konkyo: Backend, query: CopyQuery) -> Iterator[bytes]:
+    while True:
+        page = konkyo.call(COPY_IN_FORCE, query)
+        yield f"{inert_json(page.model_dump_json())}\n".encode()
+        if page.next is None:
+            return
+        query = query.model_copy(update={"place": page.next})
+
+
+def check_copy(lines: Iterable[bytes], key: PublicKey, csv: Path | None) -> str:
+    if csv:
+        raise BadInput("--csv needs an export of traces.")
+    last, count = in_force.check(lines, key)
+    items = counted(count, "rule or entry", "rules and entries")
+    return f"OK: all that was in force on {last.day}, as the store held it at {last.attestation.record.time}: {items}."
 
 
 def check_person(lines: Iterable[bytes], key: PublicKey, csv: Path | None) -> str:

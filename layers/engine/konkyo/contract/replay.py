@@ -4,7 +4,7 @@ from typing import Literal
 
 from pydantic import Field, JsonValue
 
-from konkyo.base.model import Model
+from konkyo.base.model import Model, added
 from konkyo.contract.operation import Operation
 from konkyo.contract.traces import TraceId
 
@@ -20,6 +20,7 @@ class ReplayResult(Model):
     details: dict[str, JsonValue] = Field(
         description="Empty if the runs agree. Otherwise `left` is what the record has at `path`, and `right` the rerun."
     )
+    changed_since: list[str] = added([], description="A live replay uses the pinned versions. These are not current.")
 
 
 REPLAY = Operation(

@@ -1,6 +1,6 @@
 """Files and folders on this machine, as an upload."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from konkyo.base.errors import BadInput, TooLarge
@@ -10,6 +10,7 @@ from konkyo.ingest.tables.limits import check_size
 
 MAX_LOAD_BYTES = MAX_UPLOAD_BYTES * 3 // 4 - 2**20
 """What still fits a request once it is in base64."""
+HIDDEN = (".", "~$")
 
 
 def collect(paths: Iterable[Path]) -> tuple[Upload, list[Path]]:
@@ -30,13 +31,18 @@ def collect(paths: Iterable[Path]) -> tuple[Upload, list[Path]]:
                     skipped.append(file)
         else:
             raise BadInput(f"{path}: there is no such file or folder.")
-    if not found:
-        raise BadInput(f"{', '.join(folders)}: no file to load. These kinds are read: {', '.join(sorted(SUFFIXES))}.")
-    for path, name in found.items():
-        check_size(name, path.stat().st_size)
-    if sum(path.stat().st_size for path in found) > MAX_LOAD_BYTES:
-        raise TooLarge(f"One load takes at most {MAX_LOAD_BYTES // 2**20} MiB of files. Load them in parts.")
+    check_sizes(", ".join(folders), [(name, path.stat().st_size) for path, name in found.items()])
     return Upload(files=[_file(path, name) for path, name in found.items()], folders=folders), skipped
+
+
+def check_sizes(place: str, sizes: Sequence[tuple[str, int]]) -> None:
+    """Before any of the files is read."""
+    if not sizes:
+        raise BadInput(f"{place}: no file to load. These kinds are read: {', '.join(sorted(SUFFIXES))}.")
+    for name, size in sizes:
+        check_size(name, size)
+    if sum(size for _, size in sizes) > MAX_LOAD_BYTES:
+        raise TooLarge(f"One load takes at most {MAX_LOAD_BYTES // 2**20} MiB of files. Load them in parts.")
 
 
 def _absolute(path: Path) -> Path:
@@ -54,7 +60,7 @@ def _file(path: Path, name: str) -> File:
 def visible_files(folder: Path) -> Iterator[Path]:
     """Hidden files, and the lock files that Office leaves beside an open document, are not documents."""
     for path in sorted(folder.iterdir()):
-        if path.name.startswith((".", "~$")):
+        if path.name.startswith(HIDDEN):
             continue
         if path.is_dir() and not path.is_symlink():
             yield from visible_files(path)

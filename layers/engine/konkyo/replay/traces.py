@@ -1,5 +1,6 @@
 """Replaying a recorded trace, on what it observed or on what the sources say now."""
 
+from konkyo.audit.register import Subject
 from konkyo.base.errors import Conflict, Gone
 from konkyo.base.version import build
 from konkyo.contract.decisions import Versions
@@ -47,7 +48,9 @@ def replay_live(engine: Engine, recording: Recording, progress: Progress) -> Rep
         right.check_reached(recording.record.id)
     providers = trial.providers.provider_ids() if then.providers else {}
     now = then.model_copy(update={"engine": build(), "models": trial.model_settings.ids(), "providers": providers})
-    return diagnose(left, right, then, now)
+    subject: Subject = "rules" if recording.record.type == "verdict" else "knowledge"
+    changed = [subject] * (getattr(then, subject) != engine.register(subject).version())
+    return diagnose(left, right, then, now).model_copy(update={"changed_since": changed})
 
 
 def _first_run(recording: Recording) -> tuple[Run, Versions]:

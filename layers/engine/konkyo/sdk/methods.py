@@ -136,6 +136,7 @@ class Methods(ABC):
         *paths: Path | str,
         audience: Sequence[str] | None = None,
         applies_to: Sequence[str] | None = None,
+        correction: bool = False,
         validate_only: bool = False,
         progress: Progress = quietly,
     ) -> knowledge.Change:
@@ -145,7 +146,9 @@ class Methods(ABC):
         upload, skipped = collect(map(Path, paths))
         for path in skipped:
             warn(f"Not loaded, as this kind of file is not read: {path}", stacklevel=2)
-        wanted = knowledge.Upload.checked(dict(upload) | {"audience": audience, "applies_to": applies_to})
+        wanted = knowledge.Upload.checked(
+            dict(upload) | {"audience": audience, "applies_to": applies_to, "correction": correction}
+        )
         if validate_only:
             return self.call(history.PREVIEW_KNOWLEDGE, wanted, progress=progress)
         return self.call(knowledge.ADD_KNOWLEDGE, wanted, progress=progress)

@@ -142,6 +142,18 @@ def export(
             sys.stdout.buffer.writelines(lines)
 
 
+@app.command("in-force")
+@targeted
+def in_force(target: Target, day: Annotated[str, typer.Argument(metavar="DAY")]) -> None:
+    """Print a signed copy of the documents and rules in force on a day, as JSON Lines."""
+    from konkyo.base.dates import parse_date
+    from konkyo.cli import proofs
+    from konkyo.contract.in_force import CopyQuery
+
+    with target.connect() as konkyo:
+        sys.stdout.buffer.writelines(proofs.copy_lines(konkyo, CopyQuery(day=parse_date(day))))
+
+
 @app.command()
 def check(
     file: Annotated[Path, typer.Argument(metavar="FILE", help="A receipt or an export.")],

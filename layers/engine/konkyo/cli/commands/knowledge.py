@@ -22,6 +22,10 @@ app = typer.Typer(
 GroupsOption = partial(typer.Option, metavar="GROUP")
 
 Correction = Annotated[bool, typer.Option("--correction", help="For past days too, and not only from today.")]
+Audience = Annotated[list[str] | None, GroupsOption(help="Who may read entries that state none.")]
+AppliesTo = Annotated[list[str] | None, GroupsOption(help="For whom they are the answer.")]
+Owner = Annotated[list[str] | None, GroupsOption(help="Whose editors review the questions near them.")]
+SkipBad = Annotated[bool, typer.Option("--skip-bad", help="Go on without the files that cannot be read.")]
 Names = Annotated[list[str], typer.Argument(metavar="NAME...")]
 
 
@@ -61,10 +65,10 @@ def add(
     valid_until: Annotated[str, typer.Option(metavar="DAY", help="The last day of entries that state none.")] = "",
     correction: Correction = False,
     replace: Annotated[str | None, typer.Option(metavar="NAME", help="The loaded file that this one revises.")] = None,
-    audience: Annotated[list[str] | None, GroupsOption(help="Who may read entries that state none.")] = None,
-    applies_to: Annotated[list[str] | None, GroupsOption(help="For whom they are the answer.")] = None,
-    owner: Annotated[list[str] | None, GroupsOption(help="Whose editors review the questions near them.")] = None,
-    skip_bad: Annotated[bool, typer.Option("--skip-bad", help="Go on without the files that cannot be read.")] = False,
+    audience: Audience = None,
+    applies_to: AppliesTo = None,
+    owner: Owner = None,
+    skip_bad: SkipBad = False,
     as_json: AsJson = False,
 ) -> None:
     """Load files. A file that is already loaded gets a new revision, which counts from today or its first day."""
@@ -75,8 +79,7 @@ def add(
     days = {"valid_from": valid_from, "valid_until": valid_until}
     options: dict[str, Any] = {field: parse_date(day) for field, day in days.items() if day}
     options |= {"skip_bad": skip_bad, "correction": correction, "replaces": replace}
-    groups = {"audience": audience, "applies_to": applies_to, "owners": owner}
-    options |= {field: ",".join(names).split(",") for field, names in groups.items() if names}
+    options |= _groups(audience, applies_to, owner)
     with target.for_loading(validate_only) as konkyo:
         if not validate_only:
             change = load(konkyo, paths, **options)
@@ -101,6 +104,38 @@ def add(
             say(f"! [{' | '.join(filter(None, (finding.kind, finding.place)))}] {finding.text}".rstrip())
         say()
     return say(preview.summary())
+
+
+@app.command()
+@targeted
+def sync(
+    target: Target,
+    source: Annotated[str, typer.Argument(help="A git repository, or s3://BUCKET/PREFIX.")],
+    ref: Annotated[str, typer.Option(help="The branch, tag or commit.")] = "HEAD",
+    folder: Annotated[str, typer.Option(help="Only this folder of it.")] = "",
+    allow_loss: Annotated[bool, typer.Option("--allow-loss", help="Retire them even if most files have gone.")] = False,
+    audience: Audience = None,
+    applies_to: AppliesTo = None,
+    owner: Owner = None,
+    skip_bad: SkipBad = False,
+    as_json: AsJson = False,
+) -> None:
+    """Make the knowledge follow a repository or an S3 prefix. Run it again whenever that may have changed."""
+    from konkyo.contract.knowledge import ADD_KNOWLEDGE
+    from konkyo.sdk.sync import fetch
+
+    upload, skipped = fetch(source, ref, folder)
+    for name in skipped:
+        warn(f"Not loaded, as this kind of file is not read: {name}")
+    options = {"allow_loss": allow_loss, "skip_bad": skip_bad, **_groups(audience, applies_to, owner)}
+    with target.for_loading(validate_only=False) as konkyo, progress_bar() as progress:
+        change = konkyo.call(ADD_KNOWLEDGE, ADD_KNOWLEDGE.parse(dict(upload) | options), progress=progress)
+    say_json(change) if as_json else say(change.summary())
+
+
+def _groups(audience: list[str] | None, applies_to: list[str] | None, owner: list[str] | None) -> dict[str, list[str]]:
+    groups = {"audience": audience, "applies_to": applies_to, "owners": owner}
+    return {field: ",".join(names).split(",") for field, names in groups.items() if names}
 
 
 def _say_differences(differences: "list[Difference]") -> None:
@@ -244,7 +279,10 @@ def history(
             for verb, names in groups
             if names
         )
-        rows.append((each.number, each.version[:12], f"{each.time:%Y-%m-%d %H:%M}Z", each.author, "; ".join(what)))
+        source = [f"from {each.source.uri} {(each.source.commit or '')[:12]}".strip()] if each.source else []
+        rows.append(
+            (each.number, each.version[:12], f"{each.time:%Y-%m-%d %H:%M}Z", each.author, "; ".join((*what, *source)))
+        )
     return say_table(("NUMBER", "VERSION", "TIME", "AUTHOR", "CHANGE"), rows)
 
 

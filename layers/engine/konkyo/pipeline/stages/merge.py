@@ -5,6 +5,7 @@ from functools import partial
 from konkyo.answers.decide import kind_of
 from konkyo.answers.judgement import Judgement
 from konkyo.answers.merge import merge
+from konkyo.answers.other_days import for_today_only
 from konkyo.answers.whole import in_full
 from konkyo.contract.evaluating import Subject
 from konkyo.pipeline import checks
@@ -30,6 +31,8 @@ def _merged(number: int, state: State, context: Context) -> tuple[Judgement, lis
 
     judged = {each.origin: each.judgement for each in need(state.judged) if each.question == number}
     merged = merge(judged, state.candidates, context.confidence)
+    if not state.request.input.as_of:
+        merged = for_today_only(merged, need(state.questions)[number].text, state.candidates)
     if context.setup.verbatim and kind_of(merged, context.confidence) in ("assert", "hedge"):
         return in_full(merged, state.candidates, context.setup.verbatim, read)
     return merged, []
