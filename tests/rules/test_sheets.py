@@ -11,6 +11,7 @@ from konkyo.contract.corrections import CORRECT_VERDICT
 from konkyo.contract.operation import Caller
 from konkyo.contract.replay import REPLAY
 from konkyo.contract.sheets import CHECK_SHEET, WRITE_SHEET, SheetOrder
+from konkyo.contract.traces import GET_TRACE, TraceId
 from tests.rules import month
 from tests.rules.support import check, load, rule
 from tests.rules.test_totals import CAP, meal
@@ -32,7 +33,7 @@ def test_a_month_with_slips_has_no_wrong_approval_however_often_it_is_checked(se
     text, expected = month.month()
     first, again = checked(service, text), checked(service, text)
     assert outcomes(first) == outcomes(again) == expected
-    for row in (*first.rows[188:], *again.rows[188:]):
+    for row in (*first.rows, *again.rows[188:]):
         assert service.call(REPLAY, REPLAY.parse({"trace_id": row.trace_id})).result == "deterministic"
     assert service.call(VERIFY, VERIFY.parse({})).ok
     unnamed, hotel, _, capped, _, twice, *_ = first.rows[190:]
@@ -155,3 +156,13 @@ def test_json_lines_show_their_facts_and_a_sheet_past_the_limit_records_nothing(
     with pytest.raises(TooLarge, match="Split"):
         checked(service, lines, "b.jsonl")
     assert service.engine.store.log.head(0) == head
+
+
+def test_a_rule_for_others_binds_and_gives_neither_its_wording_nor_its_total(service):
+    load(service, CAP.replace("  applies_when:", "  audience: finance\n  applies_when:"))
+    check(service, meal("z", 4321))
+    outsider = Caller(name="app", roles={"ask", "book"})
+    sheet = checked(service, MEALS, caller=outsider)
+    trace = service.call(GET_TRACE, TraceId(trace_id=sheet.rows[0].trace_id), caller=outsider)
+    assert (outcomes(sheet), sheet.rules, sheet.rows[0].notes[0][:4]) == (["DENY"] * 3, {}, "CAP ")
+    assert not any(f'"{text}' in each.model_dump_json() for each in (sheet, trace) for text in ("4321", "Meals"))

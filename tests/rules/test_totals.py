@@ -1,3 +1,4 @@
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -14,6 +15,10 @@ from konkyo.contract.evaluating import EVALUATE, Subject
 from konkyo.contract.operation import Caller
 from konkyo.contract.replay import REPLAY, REPLAY_LIVE
 from konkyo.contract.traces import LIST_TRACES, TraceQuery
+from konkyo.pipeline.context import Context
+from konkyo.pipeline.state import Request, State
+from konkyo.pipeline.step import advance
+from konkyo.pipeline.table import FIRST, LAST
 from tests.rules.support import check, load, rule, tried
 
 CAP = """
@@ -137,6 +142,28 @@ def test_an_erasure_makes_only_its_own_key_and_period_unknown(capped):
     assert verdicts(capped, *claims) == [UNSURE, "ALLOW", "ALLOW"]
     assert verdicts(capped, meal("a", 4321), meal("b", 1)) == ["ALLOW", "ALLOW"]
     assert capped.call(VERIFY, VERIFY.parse({})).ok
+
+
+def test_stages_that_share_only_json_book_a_claim_and_notice_a_lost_race(capped):
+    def run(claim, meanwhile=lambda: None):
+        request = Request(
+            trace_id=clock.new_id(),
+            caller="ann",
+            books=True,
+            deadline=time.time() + 60,
+            input=Subject(kind="k", data=claim),
+        )
+        state, stage = State(request=request), FIRST
+        while stage:
+            if stage is LAST:
+                meanwhile()
+            state = State.model_validate_json(state.model_dump_json())
+            stage = advance(stage, state, Context(capped.engine, state))
+        return state.reply.verdict, state.released, capped.engine.store.log.find(request.trace_id) is not None
+
+    assert run(meal("a", 5000)) == ("ALLOW", True, True)
+    assert run(meal("b", 5000), lambda: check(capped, meal("c", 5000))) == ("ALLOW", False, False)
+    assert run(meal("b", 5000)) == ("DENY", True, True)
 
 
 def test_of_claims_that_race_only_those_under_the_cap_are_allowed(capped):

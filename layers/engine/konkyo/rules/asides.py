@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection
 from datetime import timedelta
 from decimal import Decimal
+from functools import lru_cache
 from typing import NamedTuple
 
 from konkyo.base.errors import BadInput
@@ -12,6 +13,8 @@ from konkyo.ingest.tables import Row, Table
 from konkyo.rules.cells import read_cell
 from konkyo.rules.values import typed
 
+CELLS_KEPT = 10_000
+"""A sheet has the same dates, names and kinds over and over, and each is read once."""
 PLACES = 6
 """A spreadsheet adds doubles, so its sums are off in the last digits."""
 LARGEST = 10**15
@@ -64,16 +67,17 @@ class Sums:
 
     def __init__(self, width: int) -> None:
         self._running = [Decimal(0)] * width
+        self._figure = lru_cache(CELLS_KEPT)(_figure)
         self._starts = [{Decimal(0)} for _ in range(width)]
         """For each column, its running sum wherever a group of rows may have begun."""
 
     def total(self, row: Row) -> Aside | None:
         """Give it every row, in order."""
-        filled = {at: fold(cell) for at, cell in enumerate(row.cells) if cell.strip(_DASHES)}
-        figures = {at: found for at in filled if (found := _figure(row.cells[at])) is not None}
-        label = next(iter(filled.values()), "")
+        filled = {at: cell for at, cell in enumerate(row.cells) if cell.strip(_DASHES)}
+        figures = {at: found for at, cell in filled.items() if (found := self._figure(cell)) is not None}
+        label = fold(next(iter(filled.values()), ""))
         if len(label) < 100 and _TOTAL.fullmatch(label):
-            alone = all(at in figures or cell == label for at, cell in filled.items())
+            alone = all(at in figures or fold(cell) == label for at, cell in filled.items())
             adds_up = bool(figures) and all(
                 round(self._running[at] - found, PLACES) in self._starts[at] for at, found in figures.items()
             )

@@ -1,9 +1,10 @@
 """Subjects from a file. Every row comes out, as a subject or as the reason why it is none."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from decimal import Decimal
+from functools import lru_cache, partial
 from typing import Any, NamedTuple
 
 from pydantic_core import to_json
@@ -18,7 +19,7 @@ from konkyo.contract.rule_definition import Kind
 from konkyo.contract.sheets import SheetCheck
 from konkyo.ingest.report import NOTES
 from konkyo.ingest.tables import TABLE_SUFFIXES, Row, Table, decode, fold_header, read_table, with_settled_days
-from konkyo.rules.asides import Aside, Sums, refuse_scaled, units
+from konkyo.rules.asides import CELLS_KEPT, Aside, Sums, refuse_scaled, units
 from konkyo.rules.cells import currency, has_decimal_comma, read_cell
 from konkyo.rules.files.sheets import SCOPE_COLUMN, read_scope
 
@@ -95,10 +96,12 @@ def table_subjects(name: str, data: bytes, facts: Mapping[str, Kind | None], def
         if facts.get(fact, "date" if fact == "as_of" else "text") in ("date", None):
             table = with_settled_days(table, [at])
     numeric = [at for at, fact in enumerate(names) if facts.get(fact, "text") in ("number", None)]
-    marks_vary = table.separator == ";" or any(has_decimal_comma(row.cells[at]) for row in table.rows for at in numeric)
+    distinct = {at: {row.cells[at] for row in table.rows} for at in numeric}
+    marks_vary = table.separator == ";" or any(has_decimal_comma(cell) for cells in distinct.values() for cell in cells)
     refuse_scaled(name, table, numeric)
-    signs = {at: sorted({currency(row.cells[at]) for row in table.rows} - {""}) for at in numeric}
+    signs = {at: sorted(set(map(currency, cells)) - {""}) for at, cells in distinct.items()}
     sums = Sums(len(names))
+    fact_of = lru_cache(CELLS_KEPT)(partial(_fact, marks_vary=marks_vary))
 
     def read(row: Row) -> Subject | Aside:
         if row.problem or row.cells == table.header:
@@ -110,7 +113,7 @@ def table_subjects(name: str, data: bytes, facts: Mapping[str, Kind | None], def
             if len(found) > 1 and row.cells[at]:
                 raise BadInput(f"{names[at]}: the column mixes {' and '.join(found)}. Write it in the rules' currency.")
         cells = {fact: cell for fact, cell in zip(names, row.cells, strict=True) if cell}
-        return Subject.checked(_fields(cells, facts, defaults, marks_vary))
+        return Subject.checked(_fields(cells, facts, defaults, fact_of))
 
     def items() -> Iterator[Item]:
         left_out = {number: f"{NOTES[kind]}." for number, kind in table.left_out}
@@ -129,7 +132,7 @@ def data_of(cells: Mapping[str, str], facts: Mapping[str, Kind | None]) -> dict[
     """The facts of one case that was typed into a form."""
     given = {name: text for name, cell in cells.items() if name in facts and (text := cell.strip())}
     marks_vary = any(has_decimal_comma(cell) for name, cell in given.items() if facts[name] in ("number", None))
-    return dict(_fields(given, facts, {}, marks_vary)["data"])
+    return dict(_fields(given, facts, {}, partial(_fact, marks_vary=marks_vary))["data"])
 
 
 def _cell(value: Any) -> str:
@@ -161,13 +164,16 @@ def _names(name: str, table: Table, facts: Mapping[str, Kind | None]) -> list[st
 
 
 def _fields(
-    cells: Mapping[str, str], facts: Mapping[str, Kind | None], defaults: Mapping[str, Any], marks_vary: bool
+    cells: Mapping[str, str],
+    facts: Mapping[str, Kind | None],
+    defaults: Mapping[str, Any],
+    fact_of: Callable[[str, Kind | None], Any],
 ) -> dict[str, Any]:
     fields = {**defaults, "data": {}, "scope": dict(defaults.get("scope") or {})}
     for name, cell in cells.items():
         try:
             if name in facts:
-                _place(fields["data"], name, _fact(cell, facts[name], marks_vary))
+                _place(fields["data"], name, fact_of(cell, facts[name]))
             elif name == "kind":
                 fields[name] = cell
             elif name == "as_of":

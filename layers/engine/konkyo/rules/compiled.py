@@ -67,6 +67,7 @@ class Compiled:
         self.readers = self._compiler.readers
         self.paired = self._compiler.paired
         self.bare_names = self._compiler.bare_names
+        self.source = str(rule.source) if rule.source else None
         self.language = language_of(rule.statement)
         self.reads = "\0".join(self.readers) if self.body and not self.totals else None
         """Its facts as one key, if nothing but they and the day decide its result."""

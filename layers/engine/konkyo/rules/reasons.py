@@ -57,7 +57,8 @@ Worded = dict[object, dict[tuple[Compiled, Finding], RuleResult]]
 
 def results_of(scope: InScope, facts: Facts, findings: Findings, worded: Worded | None = None) -> list[RuleResult]:
     """One for each rule that applies or may apply: by severity, and then the worst first."""
-    results, alike = [], {}
+    results = []
+    alike: Worded = {}
     for key in zip(scope.rules, findings.marks, strict=True):
         rule, finding = key
         if finding is NOT_APPLICABLE:
@@ -108,8 +109,8 @@ def result_of(compiled: Compiled, facts: Facts, finding: Finding, judgements: Ju
         if plain and compiled.body
         else _reason(compiled, facts, status, doubts, judgements),
         missing=doubts.facts,
-        statement=None if status == "met" and rule.binding else rule.statement,
-        source=str(rule.source) if rule.source else None,
+        statement=None if status == "met" and finding.binds else rule.statement,
+        source=compiled.source,
         values={name: shown(node.run(facts)) for name, node in compiled.values.items()} or None,
     )
 

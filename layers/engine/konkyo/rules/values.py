@@ -1,6 +1,5 @@
 """The values that rules compute with, and a subject's data as such values."""
 
-import json
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Mapping
@@ -9,6 +8,7 @@ from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 from decimal import Decimal
 from fractions import Fraction
+from json.encoder import encode_basestring
 from typing import Any, Self
 
 from konkyo.base.errors import TooLarge
@@ -153,7 +153,7 @@ def shown(value: Any) -> str:
             return "true" if value else "false"
         case Text():
             cut = value.written[:SHOWN_CHARS] + "…" * (len(value.written) > SHOWN_CHARS)
-            return json.dumps(cut, ensure_ascii=False)
+            return encode_basestring(cut)
         case Decimal():
             digits = f"{value:f}"
             return digits.rstrip("0").removesuffix(".") if "." in digits else digits

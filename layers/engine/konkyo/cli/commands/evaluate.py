@@ -1,5 +1,6 @@
 """konkyo evaluate"""
 
+import gc
 import sys
 from collections import Counter
 from pathlib import Path
@@ -18,6 +19,8 @@ if TYPE_CHECKING:
     from konkyo.contract.sheets import CheckedRow, CheckedSheet
 
 app = typer.Typer()
+
+OBJECTS_BETWEEN_COLLECTIONS = 100_000
 
 
 @app.command()
@@ -53,6 +56,8 @@ def evaluate(
             say_json(verdict) if as_json else _explain(verdict)
             raise typer.Exit(int(not verdict.may_proceed))
         request = CHECK_SHEET.parse(defaults | {"file": {"name": file.name, "data": content}, "language": language})
+        # A row makes more objects than the collector's usual threshold, and frees them all by itself.
+        gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
         with progress_bar() as progress:
             sheet = konkyo.call(CHECK_SHEET, request, progress=progress)
         _print_json(konkyo, sheet) if as_json else _write(sheet, output, as_csv)

@@ -29,10 +29,11 @@ class Function:
 def calling(name: str, function: Function, arguments: Sequence[Node]) -> Node:
     def run(facts: Facts) -> Any:
         values = [argument.run(facts) for argument in arguments]
-        items = [item for value in values if type(value) is list for item in value]
+        kinds = set(map(type, values))
+        items = [item for value in values if type(value) is list for item in value] if list in kinds else []
         if items or function.steps:
             spend(facts, len(items) + function.steps)
-        if Unknown in map(type, values + items):
+        if Unknown in kinds or Unknown in map(type, items):
             return doubt(values + items)
         try:
             if "numbers" in function.takes and not TYPES["number"].issuperset(map(type, items)):
