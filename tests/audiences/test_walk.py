@@ -60,6 +60,7 @@ def fields(service):
     load(service, {f"{MARKER}.md": f"The {MARKER} bonus is paid in June.", "gone.md": SECRET}, audience=["hr"])
     do(service, RETIRE_KNOWLEDGE, names=["gone.md"])
     do(service, rules.LOAD_RULES, rules=[OPEN_RULE, SHUT_RULE])
+    load(service, {"pay.md": restricted(SECRET.replace("is called", "is named"))})
     do(service, rules.DRAFT_RULE, rule=SHUT_RULE | {"expression": f"{MARKER}_signed"}, comment=MARKER)
     answered, deferred = ask(service, MEMBER), ask(service, MEMBER, f"Is the {MARKER} bonus taxed abroad in winter?")
     do(service, MARK_ANSWER, MEMBER, trace_id=answered.trace_id, right=False, comment=MARKER)

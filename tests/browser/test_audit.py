@@ -41,7 +41,7 @@ def test_opening_audit_verifies_nothing(visit):
     page, sent = visit(), []
     page.on("request", lambda request: sent.append(request.url.partition("/api/v1/")[2]))
     go(page, "audit")
-    assert sorted(filter(None, sent)) == ["audit/checkpoint", "audit/public-key", "audit/status"]
+    assert sorted(filter(None, sent)) == ["audit/checkpoint", "audit/holds", "audit/public-key", "audit/status"]
 
 
 def test_an_altered_record_fails_verification_and_its_trace_shows_no_answer(tabs, tmp_path):

@@ -89,11 +89,11 @@ def test_the_third_like_decision_brings_a_proposal_and_approving_it_changes_the_
     site.post("rules/retire", {"rule_ids": ["DIVE-1"]})
 
 
-def test_an_editor_is_told_of_others_items_and_not_shown_them(visit, site):
+def test_an_editor_is_shown_a_question_and_no_way_to_its_asker(visit, site):
     site.ask(QUESTIONS["defer"])
     page = visit("review", key=site.new_key("edit")["key"])
-    expect(page.locator(".notice")).to_contain_text("needs the role Audit")
-    expect(page.locator(".waiting")).to_have_count(0)
+    expect(item(page, QUESTIONS["defer"])).to_contain_text("Nearest document: harbour.md")
+    expect(page.locator(".waiting a")).to_have_count(0)
 
 
 def test_a_chart_and_its_table_say_the_same(visit, site):

@@ -31,15 +31,16 @@ def read_rows(name: str, data: bytes, aliases: Aliases) -> tuple[list[Row], str]
     return list(_rows(name, text, separator)), separator
 
 
-def _fit(sample: str, separator: str, aliases: Aliases) -> tuple[int, bool, float, int, bool]:
+def _fit(sample: str, separator: str, aliases: Aliases) -> tuple[int, bool, float, int, int, bool]:
     """How well a separator explains the top of a file. csv.Sniffer is misled by titles and by prose."""
     rows = list(islice(_rows("", sample, separator, strict=False), HEADER_WITHIN))
     if not rows:
-        return 0, False, 0, 0, separator == ","
-    rows = rows[find_header(rows, aliases) :]
+        return 0, False, 0, 0, 0, separator == ","
+    # Commas in figures can make even rows too, but only by taking the real header for a title.
+    rows = rows[(above := find_header(rows, aliases)) :]
     width = len(rows[0].cells)
     even = sum(len(row.cells) == width for row in rows) / len(rows)
-    return count_known(rows[0].cells, aliases), width > 1, even, width, separator == ","
+    return count_known(rows[0].cells, aliases), width > 1, even, -above, width, separator == ","
 
 
 def _rows(name: str, text: str, separator: str, *, strict: bool = True) -> Iterator[Row]:
