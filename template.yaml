@@ -26,6 +26,10 @@ Parameters:
     Type: String
     Default: none
     Description: The secrets that hold outside services' keys, with commas between. `konkyo deploy --config` sets it.
+  AccessSecretArns:
+    Type: String
+    Default: none
+    Description: The secrets for sign-in and Slack, with commas between. `konkyo deploy --config` sets it.
   BedrockArns:
     Type: String
     Default: none
@@ -47,6 +51,11 @@ Parameters:
     Description: >-
       The end of the ARN of Lambda Web Adapter's layer, which AWS publishes. With none, /api/v1/ask/stream sends its
       events all at once: use that where the region lacks the layer or response streaming.
+  CloudFront:
+    Type: String
+    Default: "true"
+    AllowedValues: ["true", "false"]
+    Description: With false, the API serves the console too. Use that until AWS has verified the account for CloudFront.
   DiskMegabytes:
     Type: Number
     Default: 4096
@@ -78,8 +87,10 @@ Parameters:
 Conditions:
   Provisioned: !Not [!Equals [!Ref ProvisionedConcurrency, "0"]]
   HasSecrets: !Not [!Equals [!Ref SecretArns, none]]
+  HasAccessSecrets: !Not [!Equals [!Ref AccessSecretArns, none]]
   HasBedrock: !Not [!Equals [!Ref BedrockArns, none]]
   Streaming: !Not [!Equals [!Ref WebAdapter, none]]
+  Fronted: !Equals [!Ref CloudFront, "true"]
   Emailed: !Not [!Equals [!Ref AlarmEmail, ""]]
 
 Globals:
@@ -108,15 +119,15 @@ Globals:
         POWERTOOLS_SERVICE_NAME: !Ref AWS::StackName
 
 Resources:
-  # Data. Deleting the stack leaves all of it.
+  # Data. Deleting the stack leaves all of it, unless its creation failed. `konkyo deploy` turns the tables' deletion
+  # protection on afterwards: here it would keep a failed creation from being rolled back.
 
   ChainTable:
     Type: AWS::DynamoDB::Table
-    DeletionPolicy: Retain
+    DeletionPolicy: RetainExceptOnCreate
     UpdateReplacePolicy: Retain
     Properties:
       BillingMode: PAY_PER_REQUEST
-      DeletionProtectionEnabled: true
       SSESpecification: {SSEEnabled: true}
       PointInTimeRecoverySpecification: {PointInTimeRecoveryEnabled: true, RecoveryPeriodInDays: !Ref BackupDays}
       AttributeDefinitions:
@@ -132,11 +143,10 @@ Resources:
 
   PayloadTable:
     Type: AWS::DynamoDB::Table
-    DeletionPolicy: Retain
+    DeletionPolicy: RetainExceptOnCreate
     UpdateReplacePolicy: Retain
     Properties:
       BillingMode: PAY_PER_REQUEST
-      DeletionProtectionEnabled: true
       SSESpecification: {SSEEnabled: true}
       PointInTimeRecoverySpecification: {PointInTimeRecoveryEnabled: true, RecoveryPeriodInDays: !Ref BackupDays}
       AttributeDefinitions: [{AttributeName: id, AttributeType: S}, {AttributeName: by_caller, AttributeType: S}]
@@ -148,11 +158,10 @@ Resources:
 
   CatalogTable:
     Type: AWS::DynamoDB::Table
-    DeletionPolicy: Retain
+    DeletionPolicy: RetainExceptOnCreate
     UpdateReplacePolicy: Retain
     Properties:
       BillingMode: PAY_PER_REQUEST
-      DeletionProtectionEnabled: true
       SSESpecification: {SSEEnabled: true}
       PointInTimeRecoverySpecification: {PointInTimeRecoveryEnabled: true, RecoveryPeriodInDays: !Ref BackupDays}
       AttributeDefinitions: [{AttributeName: space, AttributeType: S}, {AttributeName: key, AttributeType: S}]
@@ -161,7 +170,7 @@ Resources:
 
   DataBucket:
     Type: AWS::S3::Bucket
-    DeletionPolicy: Retain
+    DeletionPolicy: RetainExceptOnCreate
     UpdateReplacePolicy: Retain
     Properties:
       BucketEncryption: {ServerSideEncryptionConfiguration: [ServerSideEncryptionByDefault: {SSEAlgorithm: AES256}]}
@@ -180,7 +189,7 @@ Resources:
 
   DataBucketPolicy:
     Type: AWS::S3::BucketPolicy
-    DeletionPolicy: Retain
+    DeletionPolicy: RetainExceptOnCreate
     UpdateReplacePolicy: Retain
     Properties:
       Bucket: !Ref DataBucket
@@ -195,7 +204,7 @@ Resources:
 
   SealBucket:
     Type: AWS::S3::Bucket
-    DeletionPolicy: Retain
+    DeletionPolicy: RetainExceptOnCreate
     UpdateReplacePolicy: Retain
     Properties:
       BucketEncryption: {ServerSideEncryptionConfiguration: [ServerSideEncryptionByDefault: {SSEAlgorithm: AES256}]}
@@ -210,7 +219,7 @@ Resources:
 
   SealBucketPolicy:
     Type: AWS::S3::BucketPolicy
-    DeletionPolicy: Retain
+    DeletionPolicy: RetainExceptOnCreate
     UpdateReplacePolicy: Retain
     Properties:
       Bucket: !Ref SealBucket
@@ -235,12 +244,13 @@ Resources:
 
   SigningKey:
     Type: AWS::KMS::Key
-    DeletionPolicy: Retain
+    DeletionPolicy: RetainExceptOnCreate
     UpdateReplacePolicy: Retain
     Properties:
       Description: Signs Konkyo's audit checkpoints
       KeySpec: ECC_NIST_EDWARDS25519
       KeyUsage: SIGN_VERIFY
+      PendingWindowInDays: 7
 
   OwnerSecret:
     Type: AWS::SecretsManager::Secret
@@ -248,6 +258,8 @@ Resources:
       Description: Konkyo's first API key, which has the admin role
       GenerateSecretString:
         PasswordLength: 48
+        ExcludePunctuation: true
+        # The same again, for emulators. Alone it would be refused, as punctuation would still be required.
         ExcludeCharacters: '!"#$%&''()*+,-./:;<=>?@[\]^_`{|}~'
 
   # Rights. Each function has its own role, made of these. None allows a change to the chain table but an insert.
@@ -312,6 +324,17 @@ Resources:
             Action: secretsmanager:GetSecretValue
             Resource: !Split [",", !Ref SecretArns]
 
+  ReadAccessSecrets:
+    Type: AWS::IAM::ManagedPolicy
+    Condition: HasAccessSecrets
+    Properties:
+      PolicyDocument:
+        Version: "2012-10-17"
+        Statement:
+          - Effect: Allow
+            Action: secretsmanager:GetSecretValue
+            Resource: !Split [",", !Ref AccessSecretArns]
+
   CallBedrock:
     Type: AWS::IAM::ManagedPolicy
     Condition: HasBedrock
@@ -375,7 +398,7 @@ Resources:
             Action: kms:GetPublicKey
             Resource: !GetAtt SigningKey.Arn
 
-  # What the API's operations do, at once or as jobs: list, publish, erase and order a seal.
+  # What the API's operations do, at once or as jobs: list, verify, publish, erase and order a seal.
   Operate:
     Type: AWS::IAM::ManagedPolicy
     Properties:
@@ -389,7 +412,7 @@ Resources:
             Action: dynamodb:PartiQLUpdate
             Resource: !GetAtt PayloadTable.Arn
           - Effect: Allow
-            Action: [dynamodb:PutItem, dynamodb:PartiQLInsert, dynamodb:PartiQLUpdate]
+            Action: [dynamodb:Scan, dynamodb:PutItem, dynamodb:PartiQLInsert, dynamodb:PartiQLUpdate]
             Resource: !GetAtt CatalogTable.Arn
           - Effect: Allow
             Action: dynamodb:DeleteItem
@@ -533,7 +556,8 @@ Resources:
         - !Ref ReadModels
         - !If [HasSecrets, !Ref ReadSecrets, !Ref AWS::NoValue]
         - !If [HasBedrock, !Ref CallBedrock, !Ref AWS::NoValue]
-        - Statement:
+        - Version: "2012-10-17"
+          Statement:
             - Effect: Allow
               Action: s3:GetObject
               Resource: !Sub "${DataBucket.Arn}/indexes/*"
@@ -575,7 +599,8 @@ Resources:
         - !Ref CarryState
         - !Ref ReadPolicy
         # For a document that is given whole.
-        - Statement:
+        - Version: "2012-10-17"
+          Statement:
             - Effect: Allow
               Action: s3:GetObject
               Resource: !Sub "${DataBucket.Arn}/knowledge/*"
@@ -601,7 +626,8 @@ Resources:
         - !Ref ReadCatalog
         - !Ref ReadLog
         - !Ref AppendToLog
-        - Statement:
+        - Version: "2012-10-17"
+          Statement:
             - Effect: Allow
               Action: [dynamodb:PartiQLInsert, dynamodb:PartiQLUpdate]
               Resource: !GetAtt CatalogTable.Arn
@@ -637,7 +663,8 @@ Resources:
           Type: Schedule
           Properties: {Schedule: rate(5 minutes), Input: '{"warm": true}'}
       Policies:
-        - Statement:
+        - Version: "2012-10-17"
+          Statement:
             - Effect: Allow
               Action: lambda:InvokeFunction
               Resource:
@@ -697,13 +724,16 @@ Resources:
         Ask: {Type: Api, Properties: {RestApiId: !Ref Gateway, Path: /api/v1/ask, Method: post}}
         GetV1: {Type: Api, Properties: {RestApiId: !Ref Gateway, Path: "/api/v1/{proxy+}", Method: get}}
         PostV1: {Type: Api, Properties: {RestApiId: !Ref Gateway, Path: "/api/v1/{proxy+}", Method: post}}
+        KeepWarm: {Type: Schedule, Properties: {Schedule: rate(5 minutes), Input: '{"warm": true}'}}
       Policies:
         - !Ref ReadCatalog
         - !Ref ReadLog
         - !Ref AppendToLog
         - !Ref ReadSeals
         - !Ref Operate
-        - Statement:
+        - !If [HasAccessSecrets, !Ref ReadAccessSecrets, !Ref AWS::NoValue]
+        - Version: "2012-10-17"
+          Statement:
             - Effect: Allow
               Action: states:StartSyncExecution
               Resource: !Ref Pipeline
@@ -713,6 +743,19 @@ Resources:
             - Effect: Allow
               Action: secretsmanager:GetSecretValue
               Resource: !GetAtt OwnerSecret.Id
+
+  # It answers Slack in a second run. Among its own policies, this would make the function wait for itself.
+  ApiCallsItself:
+    Type: AWS::IAM::Policy
+    Properties:
+      PolicyName: calls-itself
+      Roles: [!Ref ApiFunctionRole]
+      PolicyDocument:
+        Version: "2012-10-17"
+        Statement:
+          - Effect: Allow
+            Action: lambda:InvokeFunction
+            Resource: [!GetAtt ApiFunction.Arn, !Sub "${ApiFunction.Arn}:*"]
 
   StreamFunction:
     Type: AWS::Serverless::Function
@@ -726,6 +769,7 @@ Resources:
         Variables:
           AWS_LAMBDA_EXEC_WRAPPER: /var/task/stream.sh
           AWS_LWA_INVOKE_MODE: response_stream
+          AWS_LWA_PASS_THROUGH_PATH: /warm
           AWS_LWA_PORT: "8080"
           AWS_LWA_READINESS_CHECK_PATH: /healthz
           KONKYO_PIPELINE: !Ref Pipeline
@@ -737,12 +781,21 @@ Resources:
           Type: Api
           Properties:
             {RestApiId: !Ref Gateway, Path: /api/v1/ask/stream, Method: post, ResponseTransferMode: RESPONSE_STREAM}
+        KeepWarm: {Type: Schedule, Properties: {Schedule: rate(5 minutes), Input: '{"warm": true}'}}
       Policies:
         - !Ref CarryState
         - !Ref ReadCatalog
+        - !Ref ReadPolicy
         - !Ref ReadLog
         - !Ref AppendToLog
-        - Statement:
+        - !If [HasAccessSecrets, !Ref ReadAccessSecrets, !Ref AWS::NoValue]
+        - Version: "2012-10-17"
+          Statement:
+            # It checks a sign-in again with the identity provider.
+            - Effect: Allow
+              Action: [dynamodb:PutItem, dynamodb:PartiQLInsert, dynamodb:PartiQLUpdate]
+              Resource: !GetAtt CatalogTable.Arn
+              Condition: {"ForAllValues:StringEquals": {"dynamodb:LeadingKeys": [work/sessions, people]}}
             - Effect: Allow
               Action: states:StartSyncExecution
               Resource: !Ref Pipeline
@@ -780,7 +833,8 @@ Resources:
       Policies:
         - !Ref ReadLog
         - !Ref ReadSeals
-        - Statement:
+        - Version: "2012-10-17"
+          Statement:
             - Effect: Allow
               Action: s3:PutObject
               Resource: !Sub "${SealBucket.Arn}/*"
@@ -799,11 +853,21 @@ Resources:
         - !Ref ReadCatalog
         - !Ref ReadLog
         - !Ref ReadSeals
-        - Statement:
+        - Version: "2012-10-17"
+          Statement:
             - Effect: Allow
               Action: dynamodb:PutItem
               Resource: !GetAtt CatalogTable.Arn
               Condition: {"ForAllValues:StringEquals": {"dynamodb:LeadingKeys": [audit]}}
+            - Effect: Allow
+              Action: dynamodb:Scan
+              Resource: !GetAtt CatalogTable.Arn
+            - Effect: Allow
+              Action: dynamodb:Query
+              Resource: !Sub "${ChainTable.Arn}/index/by_type"
+            - Effect: Allow
+              Action: s3:GetObject
+              Resource: !Sub "${DataBucket.Arn}/*"
 
   Gateway:
     Type: AWS::Serverless::Api
@@ -864,7 +928,8 @@ Resources:
 
   ConsoleBucket:
     Type: AWS::S3::Bucket
-    DeletionPolicy: Retain
+    Condition: Fronted
+    DeletionPolicy: RetainExceptOnCreate
     UpdateReplacePolicy: Retain
     Properties:
       BucketEncryption: {ServerSideEncryptionConfiguration: [ServerSideEncryptionByDefault: {SSEAlgorithm: AES256}]}
@@ -873,6 +938,7 @@ Resources:
 
   ConsoleBucketPolicy:
     Type: AWS::S3::BucketPolicy
+    Condition: Fronted
     Properties:
       Bucket: !Ref ConsoleBucket
       PolicyDocument:
@@ -893,6 +959,7 @@ Resources:
 
   ConsoleAccess:
     Type: AWS::CloudFront::OriginAccessControl
+    Condition: Fronted
     Properties:
       OriginAccessControlConfig:
         Name: !Sub "${AWS::StackName}-${AWS::Region}"
@@ -902,6 +969,7 @@ Resources:
 
   ConsoleHeaders:
     Type: AWS::CloudFront::ResponseHeadersPolicy
+    Condition: Fronted
     Properties:
       ResponseHeadersPolicyConfig:
         Name: !Sub "${AWS::StackName}-${AWS::Region}"
@@ -913,8 +981,18 @@ Resources:
           ReferrerPolicy: {ReferrerPolicy: no-referrer, Override: true}
           StrictTransportSecurity: {AccessControlMaxAgeSec: 31536000, Override: true}
 
+  # API Gateway renames the function's own. An MCP client needs one, and then looks under /.well-known/ for the rest.
+  ApiHeaders:
+    Type: AWS::CloudFront::ResponseHeadersPolicy
+    Condition: Fronted
+    Properties:
+      ResponseHeadersPolicyConfig:
+        Name: !Sub "${AWS::StackName}-${AWS::Region}-api"
+        CustomHeadersConfig: {Items: [{Header: WWW-Authenticate, Value: Bearer, Override: false}]}
+
   Distribution:
     Type: AWS::CloudFront::Distribution
+    Condition: Fronted
     Properties:
       DistributionConfig:
         Enabled: true
@@ -922,7 +1000,10 @@ Resources:
         DefaultRootObject: index.html
         # By default these are kept for ten seconds, whatever Cache-Control says, and given to every caller.
         CustomErrorResponses:
+          - {ErrorCode: 404, ErrorCachingMinTTL: 0}
+          - {ErrorCode: 414, ErrorCachingMinTTL: 0}
           - {ErrorCode: 500, ErrorCachingMinTTL: 0}
+          - {ErrorCode: 501, ErrorCachingMinTTL: 0}
           - {ErrorCode: 502, ErrorCachingMinTTL: 0}
           - {ErrorCode: 503, ErrorCachingMinTTL: 0}
           - {ErrorCode: 504, ErrorCachingMinTTL: 0}
@@ -942,6 +1023,7 @@ Resources:
           AllowedMethods: [GET, HEAD, OPTIONS, PUT, POST, PATCH, DELETE]
           CachePolicyId: 4135ea2d-6df8-44a3-9df3-4b5a84be39ad  # CachingDisabled
           OriginRequestPolicyId: b689b0a8-53d0-40ab-baf2-68738e2966ac  # AllViewerExceptHostHeader
+          ResponseHeadersPolicyId: !Ref ApiHeaders
         CacheBehaviors:
           - PathPattern: /
             TargetOriginId: console
@@ -1091,14 +1173,17 @@ Resources:
 Outputs:
   Url:
     Description: The console and the API.
-    Value: !Sub "https://${Distribution.DomainName}"
+    Value: !If
+      - Fronted
+      - !Sub "https://${Distribution.DomainName}"
+      - !Sub "https://${Gateway}.execute-api.${AWS::Region}.${AWS::URLSuffix}/live"
   GatewayUrl:
     Description: The API without CloudFront.
     Value: !Sub "https://${Gateway}.execute-api.${AWS::Region}.${AWS::URLSuffix}/live"
   OwnerSecret: {Value: !Ref OwnerSecret}
   AlarmTopic: {Value: !Ref AlarmTopic}
   Pipeline: {Value: !Ref Pipeline}
-  ConsoleBucket: {Value: !Ref ConsoleBucket}
+  ConsoleBucket: {Condition: Fronted, Value: !Ref ConsoleBucket}
   ChainTable: {Value: !Ref ChainTable}
   PayloadTable: {Value: !Ref PayloadTable}
   CatalogTable: {Value: !Ref CatalogTable}

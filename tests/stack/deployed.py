@@ -9,7 +9,7 @@ from pathlib import Path
 
 import httpx
 
-from konkyo.aws.deploy import Stack
+from konkyo.aws.stack import Stack
 from konkyo.contract.knowledge import ADD_KNOWLEDGE, LIST_KNOWLEDGE, RETIRE_KNOWLEDGE, Retirement
 from konkyo.contract.operation import Nothing
 from konkyo.contract.rules import LOAD_RULES, RuleLoad

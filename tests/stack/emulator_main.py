@@ -1,4 +1,4 @@
-"""Starts ministack, under its own interpreter, with four IAM checks and a throttle brought into line with AWS's.
+"""Starts ministack, under its own interpreter, with four IAM checks, a throttle and a refusal made like AWS's.
 
 Without them the template's policies could be tested only by loosening them, and its retries not at all.
 """
@@ -12,6 +12,7 @@ import venv
 from ministack import app
 from ministack.core import iam_actions
 from ministack.services import stepfunctions
+from ministack.services.cloudformation import provisioners
 
 STATEMENT = re.compile(r'\s*(INSERT|UPDATE|DELETE|SELECT)\b[^"]*"([^"]+)"', re.IGNORECASE)
 LISTS = {"ExecuteTransaction": "TransactStatements", "BatchExecuteStatement": "Statements", "ExecuteStatement": None}
@@ -21,6 +22,8 @@ stock_context = iam_actions.s3_service_context
 stock_dynamodb_context = iam_actions.dynamodb_service_context
 stock_origin = app.pin_request_origin
 stock_call = stepfunctions._call_lambda
+distributions = provisioners._RESOURCE_HANDLERS["AWS::CloudFront::Distribution"]
+stock_distribution = distributions["create"]
 
 
 def partiql_checks(action, body, region, account):
@@ -65,6 +68,13 @@ def call_lambda(function, event):
         raise stepfunctions._ExecutionError("Lambda.TooManyRequestsException", error.cause) from None
 
 
+def create_distribution(logical_id, properties, stack_name):
+    if stack_name == "unverified":
+        raise ValueError("Your account must be verified before you can add new CloudFront resources.")
+    return stock_distribution(logical_id, properties, stack_name)
+
+
+distributions["create"] = create_distribution
 stepfunctions._call_lambda = call_lambda
 iam_actions.dynamodb_transaction_checks = partiql_checks
 iam_actions.dynamodb_service_context = dynamodb_context

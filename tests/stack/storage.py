@@ -32,6 +32,10 @@ def template():
     return yaml.load((ROOT / "template.yaml").read_text(), _Loader)
 
 
+def resources(kind):
+    return {name: each for name, each in template()["Resources"].items() if each["Type"] == kind}
+
+
 @dataclass
 class Storage:
     """A store, and the account owner's power to change it behind the adapters' back."""

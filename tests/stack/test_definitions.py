@@ -1,7 +1,9 @@
 """What the committed files must say. These need no emulator."""
 
+import base64
 import json
 import re
+import zlib
 
 import pytest
 
@@ -12,12 +14,8 @@ from konkyo.aws.settings import Settings, decode_models, encode_models
 from konkyo.models.settings import ModelSettings
 from konkyo.pipeline.table import LAST, STAGES
 from konkyo.service.core import operations
-from tests.stack.storage import template
+from tests.stack.storage import resources, template
 from tests.support import ROOT
-
-
-def resources(kind):
-    return {name: each for name, each in template()["Resources"].items() if each["Type"] == kind}
 
 
 def test_the_committed_state_machine_is_what_the_stage_table_gives():
@@ -69,7 +67,7 @@ def test_a_layer_takes_every_version_from_the_projects_pins(wanted):
 def test_data_is_encrypted_recoverable_private_and_outlives_the_stack():
     tables, buckets = resources("AWS::DynamoDB::Table"), resources("AWS::S3::Bucket")
     for each in (tables | buckets | resources("AWS::KMS::Key")).values():
-        assert (each["DeletionPolicy"], each["UpdateReplacePolicy"]) == ("Retain", "Retain")
+        assert (each["DeletionPolicy"], each["UpdateReplacePolicy"]) == ("RetainExceptOnCreate", "Retain")
     for each in tables.values():
         assert each["Properties"]["SSESpecification"]["SSEEnabled"]
         assert each["Properties"]["PointInTimeRecoverySpecification"]["PointInTimeRecoveryEnabled"]
@@ -99,7 +97,7 @@ def test_cloudfront_caches_only_the_console_and_sends_the_servers_policy():
     assert (default["TargetOriginId"], default["CachePolicyId"]) == ("api", caching_disabled)
     assert {each["TargetOriginId"] for each in config["CacheBehaviors"]} == {"console"}
     kept = {each["ErrorCode"]: each["ErrorCachingMinTTL"] for each in config["CustomErrorResponses"]}
-    assert kept == dict.fromkeys((500, 502, 503, 504), 0)
+    assert kept == dict.fromkeys((404, 414, 500, 501, 502, 503, 504), 0)
     assert CONTENT_SECURITY_POLICY in json.dumps(template()["Resources"]["ConsoleHeaders"])
 
 
@@ -115,21 +113,33 @@ def test_the_gateways_own_errors_are_problem_documents():
 
 def test_the_gateway_has_a_route_for_every_method_and_is_deployed_whenever_its_routes_may_change():
     events = template()["Resources"]["ApiFunction"]["Properties"]["Events"].values()
-    routed = {each["Properties"]["Method"].upper() for each in events if each["Properties"]["Path"] == "/{proxy+}"}
+    routed = {each["Properties"]["Method"].upper() for each in events if "/{proxy+}" in each["Properties"].values()}
     assert {each.method for each in operations().values()} == routed
     assert template()["Resources"]["Gateway"]["Properties"]["AlwaysDeploy"]
 
 
-def test_warming_outlasts_an_account_that_runs_fewer_functions_than_there_are_stages():
-    for branch in machine.definition()["States"]["Warm"]["Branches"]:
-        [retry] = branch["States"][branch["StartAt"]]["Retry"]
-        assert retry["ErrorEquals"] == ["Lambda.TooManyRequestsException"]
+def test_every_function_that_a_question_needs_is_kept_warm_and_never_by_a_request():
+    states = machine.definition()["States"]
+    branches = [branch["States"].values() for branch in states["Warm"]["Branches"]]
+    warmed = [state["Resource"] for branch in branches for state in branch if "Resource" in state]
+    assert sorted(warmed) == sorted(f"${{{stage.name}}}" for stage in STAGES)
+    assert states["Request?"]["Choices"] == [{"Variable": "$.next", "IsPresent": True, "Next": "S1 receive"}]
+    for name in ("Pipeline", "ApiFunction", "StreamFunction"):
+        schedule = template()["Resources"][name]["Properties"]["Events"]["KeepWarm"]["Properties"]
+        assert (schedule["Schedule"], json.loads(schedule["Input"])) == ("rate(5 minutes)", machine.WARM_ONLY)
 
 
-def test_no_role_has_more_managed_policies_than_iam_allows():
-    from_sam, most = 2, 10
-    for each in resources("AWS::Serverless::Function").values():
-        assert from_sam + sum("Statement" not in policy for policy in each["Properties"]["Policies"]) <= most
+def test_all_schedules_at_once_leave_a_new_account_room_for_a_question():
+    functions = resources("AWS::Serverless::Function").values()
+    events = [event for each in functions for event in each["Properties"].get("Events", {}).values()]
+    assert machine.WARMED_AT_ONCE + sum(event["Type"] == "Schedule" for event in events) + 2 <= 10
+
+
+def test_a_401_through_cloudfront_has_the_header_that_the_gateway_renames():
+    config = template()["Resources"]["Distribution"]["Properties"]["DistributionConfig"]
+    policy = template()["Resources"][config["DefaultCacheBehavior"]["ResponseHeadersPolicyId"]["Ref"]]
+    [header] = policy["Properties"]["ResponseHeadersPolicyConfig"]["CustomHeadersConfig"]["Items"]
+    assert (header["Header"], header["Value"]) == ("WWW-Authenticate", "Bearer")
 
 
 def test_any_choice_of_models_fits_the_parameter():
@@ -137,3 +147,13 @@ def test_any_choice_of_models_fits_the_parameter():
     for models in (ModelSettings(), ModelSettings.none(), own):
         assert re.fullmatch(template()["Parameters"]["Models"]["AllowedPattern"], encode_models(models))
         assert decode_models(encode_models(models)) == models
+
+
+def test_only_what_was_chosen_is_stored_and_a_tuning_that_is_no_longer_shipped_gives_way():
+    own = {"en": {"embedder": {"repo": "example/embedder", "revision": "0" * 40}}}
+    stored = zlib.decompress(base64.b32decode(encode_models(ModelSettings.checked(own)).replace("0", "=")))
+    assert json.loads(stored) == own
+    whole = ModelSettings.checked(own).model_dump()
+    whole["ja"]["assessor"]["tuning"] = "ja-000000000000"
+    earlier = base64.b32encode(zlib.compress(json.dumps(whole | {"dropped": 1}).encode())).decode().replace("=", "0")
+    assert decode_models(earlier) == ModelSettings.checked(own)

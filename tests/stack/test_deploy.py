@@ -4,15 +4,17 @@ conftest.py runs this file last, which saves a third to put the models back.
 """
 
 import json
+import subprocess
 from types import SimpleNamespace
 
 import pytest
 
-from konkyo.aws.deploy import Stack
+from konkyo.aws.stack import Stack
 from konkyo.contract.asking import Answer
 from tests.llm.provider import Status, finding, reader, serving
 from tests.sources.support import PLANT, Loopback, calls, kind, logged, page, plant_over_http
 from tests.stack.deployed import DEMO, NAME, TIME_ZONE, deploy, konkyo_deploy
+from tests.support import KONKYO
 
 CAPITAL, OVERDUE = "What is the capital of Canada?", "Is conveyor 3 overdue for service?"
 LLM_KEY, WEB_KEY = "the-key-in-secrets-manager", "tvly-stored"
@@ -47,6 +49,9 @@ def rights(stack):
         (["--stack", "new"], "needs --time-zone"),
         (["--time-zone", "Tokyo"], "Tokyo is not a time zone"),
         (["--parameter", "Colour=red"], "no parameter Colour"),
+        (["--parameter", "ProvisionedConcurrency=1"], "needs 103, and there are 10"),
+        (["--region", "us-east-99"], "Check the region's name"),
+        (["--stack", "my_stack", "--time-zone", "UTC"], "letters, digits and hyphens"),
         (["--stack", "absent", "--finish"], "There is no stack absent"),
         (["--config", str(PLANT / "konkyo.yaml")], "Serve it over HTTP"),
     ],
@@ -61,6 +66,27 @@ def test_a_key_that_the_functions_could_not_read_stops_the_deployment(stack, tmp
     config = written(tmp_path, {"llm": {"provider": "openai", "model": "m", "api_key": key}})
     done = konkyo_deploy(stack.emulator, "--config", config)
     assert (done.returncode, said in done.stderr) == (2, True), done.stderr
+
+
+def doctor(stack, *arguments, **environment):
+    command, environment = [KONKYO, "doctor", "--json", *arguments], stack.emulator.environment() | environment
+    done = subprocess.run(command, env=environment, capture_output=True, text=True, check=False)
+    return done.returncode, {each["check"]: each for each in json.loads(done.stdout)["findings"]}
+
+
+def test_the_doctor_checks_the_account_before_a_deploy_and_uses_the_stack_after_it(stack):
+    code, found = doctor(stack, "--stack", "absent")
+    assert (code, found["concurrency"]["result"], "question" in found) == (0, "warning", False)
+    code, found = doctor(stack, AWS_ACCESS_KEY_ID="", AWS_SECRET_ACCESS_KEY="")
+    assert (code, "aws login" in found["credentials"]["detail"]) == (1, True)
+    code, found = doctor(stack)
+    assert (code, {found[each]["result"] for each in ("stages", "question", "rule check", "receipt")}) == (0, {"ok"})
+
+
+def test_the_tables_are_protected_once_the_stack_is_there(stack):
+    for output in ("ChainTable", "PayloadTable", "CatalogTable"):
+        table = stack.emulator.client("dynamodb").describe_table(TableName=stack.described.outputs[output])
+        assert table["Table"]["DeletionProtectionEnabled"]
 
 
 @pytest.fixture(scope="module")
@@ -127,7 +153,7 @@ def test_tools_the_web_and_verbatim_documents_work_in_the_functions(stack, outsi
 def test_an_upgrade_changes_the_models_takes_outside_services_away_and_leaves_the_rest(stack, outside, tmp_path):
     before, overdue = ask(stack, CAPITAL).versions, ask(stack, OVERDUE)
     config = written(tmp_path, {"llm": None, "mcp_servers": {}})
-    changes = ("--config", config, "--models", "none", "--parameter", "ProvisionedConcurrency=1")
+    changes = ("--config", config, "--models", "none", "--parameter", "RequestsPerSecond=60")
     assert deploy(stack.emulator, *changes)["key"] == stack.key
 
     after = ask(stack, CAPITAL)

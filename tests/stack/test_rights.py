@@ -10,6 +10,7 @@ from konkyo.storage.aws.dynamo import encode
 from konkyo.storage.aws.seals import key_of
 from tests.stack.built import FUNCTIONS
 
+VERIFYING = {"api", "verifier", "worker"}
 OWNER_MAY_ASSUME = {"Effect": "Allow", "Action": "sts:AssumeRole", "Principal": {"AWS": "*"}}
 
 
@@ -77,10 +78,11 @@ def test_only_the_sealer_signs_and_nobody_replaces_or_deletes_a_seal(stack, role
     assert seals.get("seals", 1) == first
 
 
-def test_no_role_can_scan_a_table(stack, roles):
+def test_no_role_can_scan_a_table_but_the_catalog_to_verify_it(stack, roles):
     names = stack.storage.resources
     for table in (names.chain_table, names.payload_table, names.catalog_table):
-        assert allowed(roles, "dynamodb", "scan", TableName=table) == set()
+        scanners = VERIFYING if table == names.catalog_table else set()
+        assert allowed(roles, "dynamodb", "scan", TableName=table) == scanners
         assert allowed(roles, "dynamodb", "execute_statement", Statement=f'SELECT * FROM "{table}"') == set()
 
 
@@ -110,6 +112,6 @@ def test_text_and_secrets_are_open_only_to_the_roles_that_need_them(stack, roles
     assert readers == {"api", "end", "sealer", "translate", "verifier", "worker"}
     # S10 reads a document that is marked to be given whole.
     readers = allowed(roles, "s3", "get_object", Bucket=names.data_bucket, Key="knowledge/x")
-    assert readers == {"api", "decide", "worker"}
+    assert readers == {"decide", *VERIFYING}
     assert allowed(roles, "s3", "delete_object", Bucket=names.data_bucket, Key="models/x") == set()
     assert allowed(roles, "secretsmanager", "get_secret_value", SecretId=stack.ids["OwnerSecret"]) == {"api"}

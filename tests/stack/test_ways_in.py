@@ -11,15 +11,16 @@ import pytest
 
 from konkyo.api.server import bind
 from konkyo.aws import progress
-from konkyo.aws.deploy import Stack
 from konkyo.aws.sam import Sam
+from konkyo.aws.stack import Stack
 from tests.stack import built
-from tests.stack.deployed import deploy
+from tests.stack.deployed import konkyo_deploy
 from tests.stack.emulator import tool
 from tests.stack.storage import Storage
 from tests.ways import CAPITAL, JUST_OVER, STAGES, TOKYO, events, message, over_http, over_stdio, use_every_tool
 
 STREAM = "/api/v1/ask/stream"
+SECOND = ("--stack", "unverified", "--time-zone", "UTC", "--models", "none")
 
 
 def progress_rows(stack, trace_id):
@@ -70,16 +71,39 @@ def test_mcp_over_stdio_reaches_a_deployment(stack):
     over_stdio(["--url", stack.url, "--key", stack.key], use_every_tool)
 
 
+def stored_things(emulator):
+    keys = [
+        emulator.client("kms").describe_key(KeyId=key["KeyId"]) for key in emulator.client("kms").list_keys()["Keys"]
+    ]
+    return (
+        emulator.client("dynamodb").list_tables()["TableNames"],
+        [bucket["Name"] for bucket in emulator.client("s3").list_buckets()["Buckets"]],
+        [key["KeyMetadata"]["KeyId"] for key in keys if key["KeyMetadata"]["KeyState"] == "Enabled"],
+        [each["StackName"] for each in emulator.client("cloudformation").describe_stacks()["Stacks"]],
+    )
+
+
+def test_a_creation_that_cloudfront_refuses_leaves_nothing_and_names_the_way_round(stack):
+    before = stored_things(stack.emulator)
+    done = konkyo_deploy(stack.emulator, *SECOND)
+    assert (done.returncode, "--parameter CloudFront=false" in done.stderr) == (1, True), done.stderr[-3000:]
+    assert stored_things(stack.emulator) == before
+
+
 @pytest.fixture
 def with_adapter(stack):
-    """A second stack, as AWS gets it. The emulator makes the streaming function and its route, but runs neither."""
+    """A second stack, with no CloudFront. The emulator makes the streaming function and its route, but runs neither."""
     adapter = f"WebAdapter={Sam().parameters()['WebAdapter']}"
-    made = deploy(stack.emulator, "--stack", "live", "--time-zone", "UTC", "--models", "none", "--parameter", adapter)
-    formation = stack.emulator.client("cloudformation")
-    listed = formation.get_paginator("list_stack_resources").paginate(StackName="live").search("StackResourceSummaries")
+    done = konkyo_deploy(stack.emulator, *SECOND, "--parameter", adapter, "--parameter", "CloudFront=false")
+    assert done.stdout, done.stderr[-3000:]
+    made = json.loads(done.stdout)
+    failed = [each["check"] for each in made["findings"] if each["result"] == "failed"]
+    assert (done.returncode, failed) == (1, ["stream"]), made
+    formation, name = stack.emulator.client("cloudformation"), SECOND[1]
+    listed = formation.get_paginator("list_stack_resources").paginate(StackName=name).search("StackResourceSummaries")
     ids = {each["LogicalResourceId"]: each["PhysicalResourceId"] for each in listed}
-    yield ids, made["key"], Storage(stack.emulator, Stack.find(stack.emulator.clients, "live").resources).open().log
-    formation.delete_stack(StackName="live")
+    yield ids, made["key"], Storage(stack.emulator, Stack.find(stack.emulator.clients, name).resources).open().log
+    formation.delete_stack(StackName=name)
 
 
 @contextmanager
@@ -129,6 +153,7 @@ def test_the_streaming_function_sends_stages_while_the_machine_runs(stack, with_
     assert uri.endswith(f"{function['FunctionName']}/response-streaming-invocations")
 
     with stream_server(stack, function, key) as http:
+        assert http.post(function["Environment"]["Variables"]["AWS_LWA_PASS_THROUGH_PATH"]).status_code == 200
         assert http.post(STREAM, json=CAPITAL, headers={"X-API-Key": "wrong"}).status_code == 401
         with http.stream("POST", STREAM, json=CAPITAL) as response:
             arriving = events(response)

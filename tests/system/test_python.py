@@ -7,10 +7,11 @@ from contextlib import ExitStack
 from decimal import Decimal
 
 import pytest
-from starlette.responses import PlainTextResponse
+from starlette.responses import JSONResponse, PlainTextResponse
 
 from konkyo import Answer, Client, Embedded, KonkyoError
 from konkyo.base.errors import BadInput, Conflict, NotFound, TooLarge, Unavailable
+from konkyo.contract.erasure import ERASE, EraseOrder
 from tests.support import ROOT, environment, server
 from tests.ways import STAGES, serving
 
@@ -89,6 +90,21 @@ def test_a_reply_that_is_not_konkyos_gets_a_clear_error(status, error, words):
         pytest.raises(error, match=words),
     ):
         client.ask(CANTEEN)
+
+
+def test_a_job_is_followed_through_throttles_and_a_lasting_outage_does_not_say_to_send_it_again(monkeypatch):
+    job = {"job_id": "j", "operation": "erase", "caller": {"name": "a", "roles": []}, "updated": "2030-01-01T00:00:00Z"}
+    replies = [(202, job), (429, {}), (503, {}), (200, job | {"state": "done", "result": {"records": 1}}), (202, job)]
+
+    async def gateway(scope, receive, send):
+        status, body = replies.pop(0) if replies else (429, {})
+        await JSONResponse(body, status)(scope, receive, send)
+
+    with serving(gateway) as http, Client(str(http.base_url)) as client:
+        assert client.call(ERASE, EraseOrder(caller="bo")).records == 1
+        monkeypatch.setattr("konkyo.sdk.client.OUTAGE_SECONDS", 0)
+        with pytest.raises(Unavailable, match="may still be running"):
+            client.call(ERASE, EraseOrder(caller="bo"))
 
 
 def test_a_key_that_no_header_can_hold_is_refused_without_being_quoted():

@@ -13,11 +13,13 @@ from starlette.applications import Starlette
 
 from konkyo.api.access import Access
 from konkyo.api.app import create_app
+from konkyo.api.lanes import Lanes
 from konkyo.api.problems import problem
 from konkyo.api.slack import Message
 from konkyo.aws import telemetry
+from konkyo.aws.machine import WARM_ONLY
 from konkyo.aws.root import root
-from konkyo.aws.runner import StepFunctionsRunner
+from konkyo.aws.runner import WAIT_SECONDS, StepFunctionsRunner
 from konkyo.aws.telemetry import Event
 from konkyo.contract.problems import MEDIA_TYPE
 from konkyo.identity.settings import AccessSettings, in_force
@@ -29,16 +31,24 @@ MAX_BODY_BYTES = 6_000_000
 UPLOAD_TOO_LARGE = "On AWS a request can have 6 MB. Send a larger one in parts, through /api/v1/uploads."
 REPLY_TOO_LARGE = "The response is over the 6 MB that AWS can carry. Ask for less at a time."
 SECRET_SECONDS = 60
+RUNNING = 4
+"""Of a batch, at once. Each takes a copy of a stage, which may have to start, and a new account has ten in all."""
 TEXT_TYPES = [*DEFAULT_TEXT_MIME_TYPES, MEDIA_TYPE, "image/svg+xml"]
 """Any other type would be sent as base64, which the gateway passes on undecoded."""
 
 
 @telemetry.observed
 def handler(event: Event, context: LambdaContext) -> Event:
+    if event == WARM_ONLY:
+        warm()
+        return {}
     if message := event.get("slack"):
         application().state.slack.answer(Message.model_validate(message))
         return {}
-    if len(event.get("body") or "") > MAX_BODY_BYTES:
+    if event["requestContext"].get("path") == f"/{(stage := event['requestContext'].get('stage'))}":
+        # The console's addresses are relative, so on the gateway's own URL its page needs the last slash.
+        response: Event = {"statusCode": 308, "headers": {"location": f"{stage}/"}, "body": ""}
+    elif len(event.get("body") or "") > MAX_BODY_BYTES:
         response = _refusal(413, UPLOAD_TOO_LARGE)
     else:
         buffered = Mangum(application(), lifespan="off", text_mime_types=TEXT_TYPES)
@@ -48,6 +58,11 @@ def handler(event: Event, context: LambdaContext) -> Event:
     # Not the path or the query, which are the caller's text.
     telemetry.logger.info("request", method=event["httpMethod"], status=response["statusCode"])
     return response
+
+
+def warm() -> None:
+    application()
+    root().clients("stepfunctions", WAIT_SECONDS)
 
 
 def application() -> Starlette:
@@ -75,7 +90,7 @@ def _service() -> Service:
 @lru_cache(1)
 def _application(owner_key: str, settings: str) -> Starlette:
     access = Access(owner_key=owner_key, check_origin=False, settings=AccessSettings.model_validate_json(settings))
-    return create_app(_service(), access, hand_over=_answer_later)
+    return create_app(_service(), access, Lanes(RUNNING), hand_over=_answer_later)
 
 
 def _launch(_: Service, job_id: str) -> None:

@@ -1,27 +1,21 @@
 """From a clone and credentials to a deployment that answers."""
 
-import json
 import mimetypes
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import AbstractContextManager
-from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Self
-
-import boto3
-from botocore.exceptions import ClientError
-from pydantic.alias_generators import to_pascal
 
 from konkyo.audit.register import zone_name
-from konkyo.aws.machine import WARM_ONLY
+from konkyo.aws.account import Account
+from konkyo.aws.health import examine_stack
 from konkyo.aws.outside import NONE, access_parameters, parameters_of
 from konkyo.aws.root import MODELS
 from konkyo.aws.sam import CLONE, Sam
 from konkyo.aws.settings import decode_models, decode_providers, decode_tools, encode_models, zone_file
+from konkyo.aws.stack import Stack, first_failure, remove_failed
 from konkyo.base.canonical import fingerprint
-from konkyo.base.errors import BadInput
-from konkyo.base.model import Model
+from konkyo.base.errors import BadInput, KonkyoError
 from konkyo.contract.operation import Progress
 from konkyo.contract.policy import Amendment
 from konkyo.identity.settings import AccessSettings, in_force, put_in_force
@@ -29,46 +23,22 @@ from konkyo.models.llm.settings import Providers
 from konkyo.models.prepare import prepare
 from konkyo.models.settings import ModelSettings
 from konkyo.pipeline.engine import Engine
+from konkyo.sdk.checkup import Checkup, Finding
 from konkyo.service.keys import OWNER
 from konkyo.sources.tools.settings import OutsideSettings
 from konkyo.storage.aws import Resources, open_store
-from konkyo.storage.aws.clients import PATIENT, Clients, code_of, translated
+from konkyo.storage.aws.clients import translated
+
+PROVISIONED = "ProvisionedConcurrency"
+UNVERIFIED = (
+    "AWS may not have verified this account for CloudFront yet. Ask AWS Support to, "
+    "and until then deploy with --parameter CloudFront=false."
+)
 
 
-class Deployment(Model):
+class Deployment(Checkup):
     url: str
     key: str
-
-
-@dataclass(frozen=True)
-class Stack:
-    parameters: dict[str, str]
-    outputs: dict[str, str]
-
-    @classmethod
-    def find(cls, clients: Clients, name: str) -> Self | None:
-        """None until it has been created successfully."""
-        with translated():
-            try:
-                [found] = clients("cloudformation").describe_stacks(StackName=name)["Stacks"]
-            except ClientError as error:
-                if code_of(error) != "ValidationError":
-                    raise
-                return None
-        if found["StackStatus"] in ("ROLLBACK_COMPLETE", "ROLLBACK_FAILED"):
-            raise BadInput(
-                f"The stack {name} could not be created, and CloudFormation cannot try again. "
-                f"Its events say why. Remove it with `sam delete --stack-name {name}`."
-            )
-        parameters = {each["ParameterKey"]: each["ParameterValue"] for each in found.get("Parameters", ())}
-        outputs = {each["OutputKey"]: each["OutputValue"] for each in found.get("Outputs", ())}
-        if outputs and "ChainTable" not in outputs:
-            raise BadInput(f"The stack {name} is not one of Konkyo's. Choose another name with --stack.")
-        return cls(parameters, outputs) if outputs else None
-
-    @property
-    def resources(self) -> Resources:
-        return Resources(**{field: self.outputs[to_pascal(field)] for field in Resources.model_fields})
 
 
 class Deployer:
@@ -79,14 +49,8 @@ class Deployer:
         say: Callable[[str], None],
         progress: Callable[[], AbstractContextManager[Progress]],
     ) -> None:
-        with translated():
-            session = boto3.Session(region_name=region)
-            if not session.region_name:
-                raise BadInput("Name a region with --region or AWS_DEFAULT_REGION.")
-            if session.get_credentials() is None:
-                raise BadInput("No AWS credentials were found. Sign in, or set AWS_PROFILE.")
-        self._name, self._region = name, session.region_name
-        self._clients = Clients(session, default=PATIENT)
+        self._account = Account(region)
+        self._name, self._clients = name, self._account.clients
         self._say, self._progress = say, progress
 
     def change(
@@ -98,16 +62,18 @@ class Deployer:
         access: AccessSettings | None = None,
     ) -> None:
         """Create or update the stack. What is not given stays as it is."""
+        self._require(self._account.examine(self._name))
         stack = Stack.find(self._clients, self._name)
-        if providers or tools:
-            # They share one list of secrets, so the half that is not given is needed too.
-            now = stack.parameters if stack else {}
-            providers = providers or decode_providers(now.get("Providers", NONE))
-            tools = tools or decode_tools(now.get("Tools", NONE))
-            parameters = {**parameters_of(providers, tools, self._clients), **parameters}
+        before = stack.parameters if stack else {}
+        if (copies := parameters.get(PROVISIONED, "0")) not in ("0", before.get(PROVISIONED)):
+            self._account.check_provisioned(copies)
+        # They share one list of secrets, so the half that is not given is needed too.
+        providers = providers or decode_providers(before.get("Providers", NONE))
+        tools = tools or decode_tools(before.get("Tools", NONE))
+        parameters = {**parameters_of(providers, tools, self._clients), **parameters}
         if access:
             parameters = {**access_parameters(self._merged(stack, access), self._clients), **parameters}
-        chosen = {**(stack.parameters if stack else {}), **parameters}
+        chosen = {**before, **parameters}
         if "TimeZone" not in chosen:
             raise BadInput("A new deployment needs --time-zone, such as Asia/Tokyo. It decides which day is today.")
         zone_file(chosen["TimeZone"])
@@ -116,7 +82,7 @@ class Deployer:
         sam = Sam()
         if unknown := parameters.keys() - sam.parameters():
             raise BadInput(f"template.yaml has no parameter {min(unknown)}.")
-        if "WebAdapter" not in chosen and not self._has_layer(sam.parameters()["WebAdapter"]):
+        if "WebAdapter" not in chosen and not self._account.has_layer(sam.parameters()["WebAdapter"]):
             self._say("Lambda Web Adapter's layer cannot be read here, so a stream's events will come all at once.")
             parameters, chosen["WebAdapter"] = {**parameters, "WebAdapter": "none"}, "none"
         prepare(models)
@@ -127,49 +93,70 @@ class Deployer:
             self._stock(stack, models)
         self._say("Deploying")
         given = {name: chosen[name] for name in ("TimeZone", "Models", *parameters)}
-        before = stack.parameters if stack else {}
         if not given.items() <= before.items():
             given["Revision"] = fingerprint([before, given])[:16]
-        sam.deploy(self._name, self._region, given)
+        key = stack.key(self._clients) if stack else None
+        self._deploy(sam, given)
+        # CloudFormation generates the secret afresh whenever its recipe changes.
+        if stack and key != stack.key(self._clients):
+            with translated():
+                self._clients("secretsmanager").put_secret_value(
+                    SecretId=stack.outputs["OwnerSecret"], SecretString=key
+                )
 
     def finish(self, amendment: Amendment, access: AccessSettings | None = None) -> Deployment:
         """Everything that CloudFormation cannot do. It is safe to repeat."""
         if (stack := Stack.find(self._clients, self._name)) is None:
-            raise BadInput(f"There is no stack {self._name} in {self._region}.")
+            raise BadInput(f"There is no stack {self._name} in {self._account.region}.")
+        self._protect(stack.resources)
         engine = self._stock(stack, decode_models(stack.parameters["Models"]))
+        engine.policies.adopt()
         engine.policies.amend(amendment, OWNER.name)
         if zone_name(engine.store.catalog) not in ("", zone := stack.parameters["TimeZone"]):
             engine.policies.amend(Amendment(time_zone=zone), OWNER.name)
         if access:
             put_in_force(engine.store.catalog, engine.chain, self._merged(stack, access), OWNER.name)
-        self._say("Uploading the console")
+        if bucket := stack.outputs.get("ConsoleBucket"):
+            self._say("Uploading the console")
+            with translated():
+                self._upload_console(bucket)
+        self._say("Trying the deployment")
+        found = []
+        for finding in examine_stack(self._clients, stack):
+            self._say(str(finding))
+            found.append(finding)
+        return Deployment(url=stack.url(self._clients), key=stack.key(self._clients), findings=found)
+
+    def _require(self, findings: Iterable[Finding]) -> None:
+        for finding in findings:
+            if finding.result == "failed":
+                raise BadInput(finding.detail)
+            self._say(str(finding))
+
+    def _deploy(self, sam: Sam, parameters: Mapping[str, str]) -> None:
+        remove_failed(self._clients, self._name)
+        try:
+            sam.deploy(self._name, self._account.region, parameters)
+        except KonkyoError as error:
+            said = [error.message]
+            if failure := first_failure(self._clients, self._name):
+                resource, reason = failure
+                said += [f"{resource}: {reason}", *([UNVERIFIED] if resource == "Distribution" else [])]
+            if remove_failed(self._clients, self._name):
+                said.append("The stack was removed, with all that it had made.")
+            raise KonkyoError("\n".join(said)) from None
+
+    def _protect(self, resources: Resources) -> None:
+        dynamo = self._clients("dynamodb")
         with translated():
-            self._upload_console(stack.outputs["ConsoleBucket"])
-            self._say("Warming the stages")
-            self._clients("stepfunctions").start_sync_execution(
-                stateMachineArn=stack.outputs["Pipeline"], input=json.dumps(WARM_ONLY)
-            )
-            secret = self._clients("secretsmanager").get_secret_value(SecretId=stack.outputs["OwnerSecret"])
-        return Deployment(url=stack.outputs["Url"], key=secret["SecretString"])
+            for table in (resources.chain_table, resources.payload_table, resources.catalog_table):
+                if not dynamo.describe_table(TableName=table)["Table"].get("DeletionProtectionEnabled"):
+                    dynamo.update_table(TableName=table, DeletionProtectionEnabled=True)
 
     def _merged(self, stack: Stack | None, given: AccessSettings) -> AccessSettings:
         """Of sign-in and Slack, the one that the config does not name stays."""
         now = in_force(open_store(stack.resources, self._clients).catalog) if stack else AccessSettings()
         return now.model_copy(update={name: getattr(given, name) for name in given.model_fields_set})
-
-    def _has_layer(self, layer: str) -> bool:
-        client = self._clients("lambda")
-        with translated():
-            try:
-                found = client.get_layer_version_by_arn(
-                    Arn=f"arn:{client.meta.partition}:lambda:{self._region}:{layer}"
-                )
-            except ClientError as error:
-                if code_of(error) not in ("AccessDeniedException", "ResourceNotFoundException"):
-                    raise
-                return False
-        # An emulator may make up an empty layer for any name.
-        return bool(found["Content"].get("CodeSize"))
 
     def _stock(self, stack: Stack, models: ModelSettings) -> Engine:
         """Upload the models, and index the current knowledge again if they or the index's recipe have changed."""

@@ -34,7 +34,6 @@ class Envelope(Model):
     """What is left until the deadline, as the next stage's time limit."""
     state: str | None
     """None when it is in a blob."""
-    warm: bool = False
     watched: bool = False
     """Whether a stream wants to hear of each stage."""
     caught: Caught | None = None

@@ -1,8 +1,6 @@
 """Running a request through the state machine."""
 
 import json
-import math
-import time
 from concurrent.futures import ThreadPoolExecutor, wait
 from typing import Any
 
@@ -19,7 +17,6 @@ from konkyo.storage.aws.clients import Clients, translated
 from konkyo.storage.protocols import Store
 
 DEADLINE_SECONDS = 25
-COLD_AFTER_SECONDS = 300
 POLL_SECONDS = 0.1
 WAIT_SECONDS = DEADLINE_SECONDS + 2
 """Short of the gateway's 29 seconds, so that the caller hears of a time-out from us, with its trace id."""
@@ -33,15 +30,12 @@ class StepFunctionsRunner:
         self._machine = machine
         self._blobs = store.blobs
         self._catalog = store.catalog
-        self._last_run = -math.inf
 
     def run(self, request: Request, watch: Watcher | None = None) -> Reply | None:
         telemetry.correlate(request.trace_id)
         envelope = enclose(State(request=request), FIRST, self._blobs)
-        # If this function is new or has been idle, the stages' functions probably are too.
-        warm = time.time() - self._last_run > COLD_AFTER_SECONDS
         name = request.trace_id
-        given = envelope.model_copy(update={"warm": warm, "watched": bool(watch)}).model_dump_json()
+        given = envelope.model_copy(update={"watched": bool(watch)}).model_dump_json()
         try:
             output, told = self._follow(name, given, watch) if watch else (self._execute(name, given), 0)
         except (PastDeadline, Unavailable) as error:
@@ -49,7 +43,6 @@ class StepFunctionsRunner:
             telemetry.measure("Failures")
             discard(request.trace_id, self._blobs)
             raise
-        self._last_run = time.time()
         outcome = Outcome.model_validate_json(output["outcome"])
         if watch:
             for step in outcome.steps[told:]:

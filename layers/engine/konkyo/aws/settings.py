@@ -9,8 +9,9 @@ from typing import Self, TypeVar
 
 from konkyo.base.errors import BadInput
 from konkyo.base.model import Model
+from konkyo.base.text import LANGUAGES
 from konkyo.models.llm.settings import Providers
-from konkyo.models.settings import ModelSettings
+from konkyo.models.settings import TUNINGS, ModelSettings
 from konkyo.sources.tools.settings import OutsideSettings
 from konkyo.storage.aws import Resources
 
@@ -37,16 +38,14 @@ class Settings(Resources):
 
 
 def encode(settings: Model) -> str:
-    """Base32 passes through SAM's and any shell's quoting unharmed."""
-    return (
-        base64.b32encode(zlib.compress(settings.model_dump_json(exclude_none=True).encode(), 9))
-        .decode()
-        .replace("=", "0")
-    )
+    """Only what was chosen, so that the rest follows each release. Base32 passes through any quoting unharmed."""
+    chosen = settings.model_dump_json(exclude_defaults=True).encode()
+    return base64.b32encode(zlib.compress(chosen, 9)).decode().replace("=", "0")
 
 
 def decode(kind: type[M], text: str) -> M:
-    return kind.model_validate_json(zlib.decompress(base64.b32decode(text.replace("0", "="))))
+    """An earlier release wrote it, and may have had settings that this one has not."""
+    return kind.model_validate_json(zlib.decompress(base64.b32decode(text.replace("0", "="))), extra="ignore")
 
 
 def encode_models(models: Model) -> str:
@@ -56,7 +55,12 @@ def encode_models(models: Model) -> str:
 
 
 def decode_models(text: str) -> ModelSettings:
-    return NAMED_MODELS.get(text) or decode(ModelSettings, text)
+    """A model whose tuning this release does not ship was an earlier one's default, and gives way to today's."""
+    chosen = (NAMED_MODELS.get(text) or decode(ModelSettings, text)).model_dump(exclude_defaults=True)
+    for language in LANGUAGES:
+        roles = chosen.get(language, {}).items()
+        chosen[language] = {role: each for role, each in roles if any(TUNINGS.glob(f"{each.get('tuning', '')}*"))}
+    return ModelSettings.model_validate(chosen)
 
 
 def decode_providers(text: str) -> Providers:

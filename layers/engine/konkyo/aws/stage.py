@@ -80,8 +80,9 @@ def _run(stage: Stage, envelope: Envelope, engine: Engine) -> Event:
         return onward.model_copy(update={"watched": envelope.watched}).model_dump(mode="json")
     if stored or envelope.caught:
         discard(envelope.trace_id, blobs)
-    telemetry.measure("Requests")
-    telemetry.measure("Failures", int(status >= 500))
+    if state.released:
+        telemetry.measure("Requests")
+        telemetry.measure("Failures", int(status >= 500))
     return {"outcome": _outcome(state)}
 
 

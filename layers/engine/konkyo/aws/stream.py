@@ -7,6 +7,7 @@ import os
 
 import uvicorn
 from starlette.concurrency import run_in_threadpool
+from starlette.responses import JSONResponse
 from starlette.types import Message, Receive, Scope, Send
 
 from konkyo.aws import api, telemetry
@@ -22,7 +23,12 @@ async def app(scope: Scope, receive: Receive, send: Send) -> None:
         await send(message)
 
     telemetry.logger.remove_keys(["trace_id"])
-    await (await run_in_threadpool(api.application))(scope, receive, send_observed)
+    if scope["path"] == os.environ["AWS_LWA_PASS_THROUGH_PATH"]:
+        # The adapter's way of handing over the schedule's event. The gateway has no route to it.
+        await run_in_threadpool(api.warm)
+        await JSONResponse({})(scope, receive, send)
+    else:
+        await (await run_in_threadpool(api.application))(scope, receive, send_observed)
 
 
 if __name__ == "__main__":

@@ -4,6 +4,7 @@ from functools import cache
 
 from aws_lambda_powertools.utilities.typing import LambdaContext
 
+from konkyo.audit.register import current_versions
 from konkyo.aws import telemetry
 from konkyo.aws.root import root
 from konkyo.aws.telemetry import Event
@@ -24,6 +25,9 @@ def handler(event: Event, context: LambdaContext) -> None:
         telemetry.logger.append_keys(job_id=job_id)
         jobs.work(service, job_id)
         telemetry.logger.info("job")
+        return
+    if not current_versions(service.engine.store.catalog):
+        # The stack may still be rolled back, and a bucket that holds anything cannot be deleted.
         return
     from konkyo.feedback.upkeep import keep_up
     from konkyo.service.upkeep import tidy

@@ -72,5 +72,7 @@ def error_for(status: int, message: str, *, trace_id: str | None = None) -> Konk
     """The error that a recorded or received status stands for."""
     refusals = (BadInput, TooLarge, Unauthenticated, Forbidden, NotFound, Conflict, Gone, AwaitingApproval)
     kinds = (*refusals, Unavailable, PastDeadline)
+    # A gateway's own ways of saying that the request may be sent again.
+    status = Unavailable.status if status in (429, 502) else status
     kind = next((kind for kind in kinds if kind.status == status), KonkyoError)
     return kind(message, trace_id=trace_id)

@@ -9,7 +9,7 @@ from urllib.parse import quote
 import httpx2
 from pydantic import AnyHttpUrl, ValidationError
 
-from konkyo.base.errors import BadInput, KonkyoError, TooLarge, Unavailable, error_for
+from konkyo.base.errors import BadInput, KonkyoError, PastDeadline, TooLarge, Unavailable, error_for
 from konkyo.contract.asking import Answer, Question
 from konkyo.contract.jobs import GET_JOB, Job, JobId
 from konkyo.contract.operation import Operation, Progress, Q, R, quietly
@@ -21,6 +21,8 @@ from konkyo.sdk.methods import Methods
 
 TIMEOUT_SECONDS = 120
 MIN_POLL_SECONDS, MAX_POLL_SECONDS = 0.005, 0.5
+OUTAGE_SECONDS = 120
+UNHEARD = "The server stopped answering, and the job may still be running. See /api/v1/jobs/{} before sending it again."
 TOO_LARGE = "The request is too large for a gateway or proxy in front of Konkyo (on AWS: 6 MB). Send less at a time."
 
 
@@ -52,10 +54,21 @@ class Client(Methods):
                 progress(job.doing, job.done, job.total)
             # In proportion to the wait so far: a short job is seen soon after it ends, and a long one costs few polls.
             time.sleep(min(MIN_POLL_SECONDS + (time.monotonic() - began) / 5, MAX_POLL_SECONDS))
-            job = self.call(GET_JOB, JobId(job_id=job.job_id))
+            job = self._poll(job.job_id)
         if job.state == "failed":
             raise error_for(job.status or 500, str(job.result))
         return operation.response.model_validate(job.result, extra="ignore")
+
+    def _poll(self, job_id: str) -> Job:
+        """The job goes on whether or not it can be asked about, so a throttle or an outage is waited out."""
+        give_up = time.monotonic() + OUTAGE_SECONDS
+        while True:
+            try:
+                return self.call(GET_JOB, JobId(job_id=job_id))
+            except (Unavailable, PastDeadline):
+                if time.monotonic() > give_up:
+                    raise Unavailable(UNHEARD.format(job_id)) from None
+            time.sleep(MAX_POLL_SECONDS)
 
     def _stream(self, question: Question, request_id: str | None) -> Iterator[Step | Answer]:
         with self._exchange("POST", STREAM_PATH, request_id, content=question.model_dump_json()) as response:

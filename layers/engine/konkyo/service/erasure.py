@@ -227,7 +227,7 @@ def _with_translations(store: Store, traces: Iterable[Stored]) -> list[str]:
     asked: dict[str, set[str]] = {}
     for stored in traces:
         ids.append(stored.record.id)
-        with suppress(KonkyoError, LookupError):
+        with suppress(KonkyoError, LookupError, TypeError):
             parts = open_parts(stored)
             asked.setdefault(from_json(parts["caller"]), set()).add(from_json(parts["exchange"])["input"]["text"])
     found: list[str] = []

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from konkyo.base.errors import BadInput
+from konkyo.base.errors import BadInput, KonkyoError
 from konkyo.cli.output import progress_bar, say, say_json, warn
 from konkyo.cli.target import AsJson, ConfigFile, ModelChoice, read_config
 
@@ -24,7 +24,7 @@ def deploy(
         list[str] | None, typer.Option(metavar="NAME=VALUE", help="A parameter of template.yaml. Repeat it for more.")
     ] = None,
     finish: Annotated[
-        bool, typer.Option("--finish", help="After your own `sam deploy`: only upload, index and warm.")
+        bool, typer.Option("--finish", help="After your own `sam deploy`: only upload, index and check.")
     ] = False,
     as_json: AsJson = False,
 ) -> None:
@@ -44,6 +44,8 @@ def deploy(
         deployer.change(parameters, chosen, providers, tools, access)
     deployment = deployer.finish(settings.amendment(), access)
     say_json(deployment) if as_json else say(f"KONKYO_URL={deployment.url}\nKONKYO_API_KEY={deployment.key}")
+    if failed := deployment.failed:
+        raise KonkyoError(f"The stack is there, but failed these checks: {', '.join(each.check for each in failed)}.")
 
 
 def _pairs(given: list[str]) -> dict[str, str]:

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from typing import Any, TypeVar
 
 import boto3
+from botocore import exceptions
 from botocore.config import Config
 from botocore.exceptions import BotoCoreError, ClientError, ReadTimeoutError
 from s3transfer.exceptions import RetriesExceededError
@@ -39,6 +40,16 @@ NOT_THIS_TIME = frozenset(
     }
 )
 """Reasons for a cancelled transaction. The SDK repeats none, even if throttled; the chain tries another shard."""
+SIGNED_OUT = (
+    exceptions.CredentialRetrievalError,
+    exceptions.LoginError,
+    exceptions.MissingDependencyException,
+    exceptions.NoCredentialsError,
+    exceptions.PartialCredentialsError,
+    exceptions.ProfileNotFound,
+    exceptions.SSOError,
+    exceptions.TokenRetrievalError,
+)
 
 
 class Clients:
@@ -83,6 +94,8 @@ def translated() -> Iterator[None]:
         if codes <= (NOT_THIS_TIME if reasons else LOST_RACE):
             raise Rejected from None
         raise Unavailable(f"AWS refused {error.operation_name}: {', '.join(sorted(codes))}.") from None
+    except SIGNED_OUT as error:
+        raise Unavailable(f"There are no usable AWS credentials. {error}") from None
     except (BotoCoreError, RetriesExceededError) as error:
         raise Unavailable(f"AWS could not be reached ({type(error).__name__}).") from None
 
