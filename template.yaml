@@ -502,7 +502,7 @@ Resources:
     Type: AWS::Serverless::Function
     Properties:
       Handler: receive.handler
-      Policies: [!Ref CarryState]
+      Policies: [!Ref CarryState, !Ref ReadCatalog]
 
   FreezeFunction:
     Type: AWS::Serverless::Function
@@ -526,7 +526,7 @@ Resources:
     Type: AWS::Serverless::Function
     Properties:
       Handler: sanity.handler
-      Policies: [!Ref CarryState]
+      Policies: [!Ref CarryState, !Ref ReadPolicy]
 
   PlanFunction:
     Type: AWS::Serverless::Function
@@ -589,12 +589,6 @@ Resources:
     Type: AWS::Serverless::Function
     Properties:
       Handler: merge.handler
-      Policies: [!Ref CarryState, !Ref ReadPolicy]
-
-  DecideFunction:
-    Type: AWS::Serverless::Function
-    Properties:
-      Handler: decide.handler
       Policies:
         - !Ref CarryState
         - !Ref ReadPolicy
@@ -604,6 +598,12 @@ Resources:
             - Effect: Allow
               Action: s3:GetObject
               Resource: !Sub "${DataBucket.Arn}/knowledge/*"
+
+  DecideFunction:
+    Type: AWS::Serverless::Function
+    Properties:
+      Handler: decide.handler
+      Policies: [!Ref CarryState, !Ref ReadPolicy]
 
   GenealogyFunction:
     Type: AWS::Serverless::Function

@@ -110,8 +110,8 @@ def test_text_and_secrets_are_open_only_to_the_roles_that_need_them(stack, roles
     names = stack.storage.resources
     readers = allowed(roles, "dynamodb", "get_item", TableName=names.payload_table, Key=encode({"id": "x"}))
     assert readers == {"api", "end", "sealer", "translate", "verifier", "worker"}
-    # S10 reads a document that is marked to be given whole.
+    # S9 reads a document that is marked to be given whole.
     readers = allowed(roles, "s3", "get_object", Bucket=names.data_bucket, Key="knowledge/x")
-    assert readers == {"decide", *VERIFYING}
+    assert readers == {"merge", *VERIFYING}
     assert allowed(roles, "s3", "delete_object", Bucket=names.data_bucket, Key="models/x") == set()
     assert allowed(roles, "secretsmanager", "get_secret_value", SecretId=stack.ids["OwnerSecret"]) == {"api"}

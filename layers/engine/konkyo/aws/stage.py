@@ -111,7 +111,7 @@ def _warm(stage: Stage, engine: Engine) -> None:
         engine.models.warm(index.languages, ["embedder"])
     elif stage.name == "check":
         engine.models.warm(roles=["reranker", "assessor"])
-    elif stage.name in ("freeze", "end"):
+    elif stage.name in ("receive", "freeze", "end"):
         root().clients("dynamodb")
     elif stage.retries:
         root().clients("s3")
