@@ -538,7 +538,8 @@ Resources:
     Type: AWS::Serverless::Function
     Properties:
       Handler: invoke.handler
-      Timeout: 25
+      # For loading the models when it is warmed. A request stops waiting at its own deadline.
+      Timeout: 60
       MemorySize: 2048
       EphemeralStorage: {Size: !Ref DiskMegabytes}
       Layers: [!Ref SearchLayer, !Ref OutsideLayer]
@@ -566,7 +567,8 @@ Resources:
     Type: AWS::Serverless::Function
     Properties:
       Handler: check.handler
-      Timeout: 25
+      # For loading the models when it is warmed. A request stops waiting at its own deadline.
+      Timeout: 60
       # The most that a new account may have. Lambda gives a core for each 1,769 MB.
       MemorySize: 3008
       EphemeralStorage: {Size: 2048}

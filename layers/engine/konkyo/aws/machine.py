@@ -9,12 +9,12 @@ from konkyo.pipeline.table import FIRST, FOLLOWING, LAST, ON_FAILURE, STAGES, St
 
 WARM_ONLY = {"warm": True}
 """As the machine's input, it warms every stage and ends. As a function's, it warms that function."""
-WARM_SECONDS = 20
+WARM_SECONDS = 60
 """As long as a stage's function may run. Giving up sooner would only start a second cold copy."""
 WARMED_AT_ONCE = 3
 """A new account may run only ten functions at once, and requests need some of those."""
 LAST_STAGE_SECONDS = 10
-RUN_SECONDS = 110
+RUN_SECONDS = 180
 NOT_STARTED = [
     "Lambda.ServiceException",
     "Lambda.AWSLambdaException",
