@@ -12,7 +12,7 @@ _FIELDS = {"title": ("タイトル", "題名"), **VALIDITY_FIELDS}
 _FENCED = re.compile(r"\s*(---|\+\+\+)[ \t]*\r?\n(.*?\n)(?:\1|\.\.\.)[ \t]*(?:\r?\n|\Z)", re.DOTALL)
 # Read by the line, because one unquoted colon in a title would make a YAML parser give up on the dates too.
 _SETTING = re.compile(r"""["']?(\w[\w -]{0,60})["']?[:=：](.*)""")
-_QUOTED = re.compile(r"""(["'])(.*)\1(?: +#.*)?""")
+_QUOTED = re.compile(r"""(["'])(.{0,1000})\1(?: {1,40}#.*)?""")
 
 
 def without_front_matter(text: str) -> str:

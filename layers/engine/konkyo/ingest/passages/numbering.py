@@ -30,7 +30,7 @@ _FORMS = {
     "()": re.compile(rf"[(（]{_COUNTER}[)）]"),
     ")": re.compile(rf"{_COUNTER}[)）]"),
     ".": re.compile(rf"{_COUNTER}(?:\.(?=\s|[^\x00-\x7f])|．(?!\d))"),
-    "1.1": re.compile(r"\d{1,2}(?:\.\d{1,2})*\.(\d{1,2})\.?\s+(?=[A-Z])"),
+    "1.1": re.compile(r"\d{1,2}(?:\.\d{1,2}){0,8}\.(\d{1,2})\.?\s+(?=[A-Z])"),
     "項": re.compile(r"第(\d{1,2})項\s"),
     " ": re.compile(rf"([０-９]{{1,2}}|\d\d?(?=[　\t]| +[^\x00-\x7f])|[{_KANJI}十]{{1,3}}|[ア-ン])\s"),
     "": re.compile("([①-⒇])"),

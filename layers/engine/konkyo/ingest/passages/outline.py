@@ -14,7 +14,7 @@ from konkyo.ingest.tables import fold_header
 _LONGEST_HEADING = 300
 CONTENTS = {"目次", "もくじ", "contents", "tableofcontents", "toc"}
 _FIRST_ARTICLE = ("第1条", "第１条", "第一条")
-_PAGE_OR_RANGE = re.compile(r"[（(]第.*[）)]$|(?:[.…・‥]{2,}|…|\s)\s*\d+$")
+_PAGE_OR_RANGE = re.compile(r"[（(]第.{0,60}[）)]$|(?<![.…・‥\s])(?:[.…・‥]{2,}+|…|\s)[.…・‥\s]*+\d++$")
 
 
 class Section(NamedTuple):

@@ -12,7 +12,9 @@ from konkyo.ingest.tables.table import ACROSS, HEADER_WITHIN, count_known, fille
 Doubt = Callable[[Row], None]
 """Is told of a row whose part in its table is a guess."""
 
-_PERIOD = re.compile(r"\D{0,8}(?:19|20)\d\d\D{0,8}|(?:令和|平成|FY|[QH]) ?\d\d?\D{0,8}|\d\d?月\D{0,4}|\D+[(（].*[)）]")
+_PERIOD = re.compile(
+    r"\D{0,8}(?:19|20)\d\d\D{0,8}|(?:令和|平成|FY|[QH]) ?\d\d?\D{0,8}|\d\d?月\D{0,4}|\D{1,40}[(（].{0,40}[)）]"
+)
 
 
 def runs(rows: Sequence[Row]) -> list[list[Row]]:

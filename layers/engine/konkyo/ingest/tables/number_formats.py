@@ -22,9 +22,10 @@ BUILT_IN = {
 }
 
 _TOKEN = re.compile(
-    r'"([^"]*)"|[\\!](.)|\[\$([^\]-]*+)[^\]]*+\]|\[([<=>]{1,2}-?\d+(?:\.\d+)?)\]|\[[^\]]*\]|[_*].|(general|G/標準)|(.)',
+    r'"([^"]*)"|[\\!](.)|\[\$([^\]-]{0,20}+)[^\]]{0,40}+\]|\[([<=>]{1,2}-?\d+(?:\.\d+)?)\]|\[[^\]]{0,40}\]|[_*].|(general|G/標準)|(.)',
     re.IGNORECASE,
 )
+_LONGEST_CODE = 255
 _WIDE = Context(prec=400, rounding=ROUND_HALF_UP)
 
 
@@ -141,7 +142,7 @@ def _sections(code: str) -> list[_Format]:
     """For positive numbers, negative ones and zero, unless they state conditions."""
     sections = []
     signs = template = condition = ""
-    for quoted, escaped, currency, test, general, char in _TOKEN.findall(code):
+    for quoted, escaped, currency, test, general, char in _TOKEN.findall(code[:_LONGEST_CODE]):
         if char == ";":
             sections.append(_Format(signs, template, condition))
             signs = template = condition = ""
