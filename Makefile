@@ -9,9 +9,12 @@ TOOLS := .venv-stack/sam/.installed .venv-stack/emulator/.installed
 # A real OpenID provider, for the tests of sign-in.
 PROVIDER := tests/identity/provider
 
+QUICK := language policy pipeline/test_pipeline.py replay/test_replay.py replay/test_scenarios.py formats \
+	sources/test_facts.py sources/test_verbatim.py rules/test_kinds.py knowledge/test_index.py ingest/test_passages.py
+
 # Otherwise an environment that was made without pip would pass for a whole one next time.
 .DELETE_ON_ERROR:
-.PHONY: run install test lint bench soak lock tools llama stack redeploy machine events
+.PHONY: run install test quick lint bench soak lock tools llama stack redeploy machine events
 
 run: install
 	$(BIN)/konkyo serve
@@ -20,6 +23,9 @@ install: .venv/.run
 
 test: .venv/.dev $(if $(PYTHON313),$(TOOLS)) $(if $(shell command -v npm),$(PROVIDER)/node_modules)
 	$(BIN)/pytest
+
+quick: .venv/.dev
+	$(BIN)/pytest -q $(addprefix tests/,$(QUICK))
 
 tools: .venv/.run .venv-stack/sam/.installed
 

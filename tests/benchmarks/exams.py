@@ -1,10 +1,12 @@
-"""Konkyo and the peer, side by side on the four exams, then Konkyo on FAQ matching.
+"""Konkyo and the peer, side by side on every exam and by kind of question, then Konkyo on FAQ matching.
 
 Konkyo sits each exam with coefficients that were fitted without it (fitting/left_out).
 """
 
 import argparse
 import json
+import os
+import platform
 import runpy
 import tempfile
 from contextlib import contextmanager
@@ -21,7 +23,7 @@ from tests.benchmarks.exams_peer import peer
 from tests.support import ROOT, server
 
 SHARED = ROOT.parent / "shared"
-EXAMS = ("handbook_en", "handbook_ja", "wiki_en", "wiki_ja")
+EXAMS = ("office", "handbook_en", "handbook_ja", "rules_en", "childcare_ja", "wiki_en", "wiki_ja")
 HEADER = ("exam", "system", "found", "asserted", "wrong_asserts", "helped", "wrong_hedges", "chars", "ms", "MB")
 
 
@@ -40,11 +42,22 @@ def peak_megabytes(process):
     return int(status.read_text().split("VmHWM:")[1].split()[0]) // 1024 if status.exists() else "n/a"
 
 
+def processor():
+    info = Path("/proc/cpuinfo")
+    text = info.read_text() if info.exists() else ""
+    name = next(
+        (line.partition(": ")[2] for line in text.splitlines() if line.startswith("model name")), platform.machine()
+    )
+    return f"{os.cpu_count()} x {name}, {'with' if 'vnni' in text else 'without'} VNNI"
+
+
 def sit(scorer, system, questions):
     with system as (process, url):
         marks = scorer["sit"](questions, url)
         memory = peak_megabytes(process)
     figures = scorer["figures"](marks)
+    for kind, line in scorer["by_kind"](marks).items():
+        print(f"{kind:>10}: {line}")
     answerable = [mark for mark in marks if mark.answerable]
     return (
         Share.among([mark.found for mark in answerable]),
@@ -68,6 +81,7 @@ def main():
     if not (SHARED / "exams").is_dir():
         raise SystemExit(f"The exams are not in {SHARED}.")
     scorer = runpy.run_path(str(SHARED / "tools" / "score_exam.py"))
+    print(processor())
     rows = []
     for exam in options.exams:
         folder = SHARED / "exams" / exam

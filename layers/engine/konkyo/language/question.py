@@ -20,7 +20,8 @@ from konkyo.language.wants import Wants, wants_of
 
 MOST_QUESTIONS = 4
 """Any more in one message are read as part of the last."""
-_CONTEXT_CHARS = 160
+_CONTEXT_CHARS = {"en": 320, "ja": 120}
+"""How much of what came before a question the models read."""
 
 _WISH = re.compile(r"^I want to know:? |(?:を|について|が)知りたい(?:です)?[。.]?$")
 _COURTESY = re.compile(
@@ -151,7 +152,7 @@ class Asked(Model):
     def in_context(self) -> str:
         """As a person would have heard it."""
         said = " ".join(filter(None, (*(each.in_context for each in self.before), self.situation)))
-        return f"{said[-_CONTEXT_CHARS:]} {self.text}".strip()
+        return f"{said[-_CONTEXT_CHARS[self.language] :]} {self.text}".strip()
 
     @property
     def standing_alone(self) -> str:
@@ -260,7 +261,7 @@ def _asked(text: str, situation: str, glossary: Glossary, words: str | None) -> 
         subjects=subjects,
         wants=wants,
         situation=situation,
-        setting=concepts_of(situation[-2 * _CONTEXT_CHARS :], glossary, words),
+        setting=concepts_of(situation[-2 * _CONTEXT_CHARS[language_of(situation)] :], glossary, words),
         fragment=fragment,
         leans=not subjects or (fragment and names_a_case) or (points_back and (len(subjects) < 2 or bool(situation))),
         whole=wants == "method" or _WHOLE.search(text) is not None,
