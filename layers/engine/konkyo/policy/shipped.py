@@ -17,8 +17,8 @@ class Effort(Model):
     """How many hits to take from each kind of search."""
     candidates: int = 20
     """How many passages to judge."""
-    across: int = 8
-    """How many in the other language."""
+    across: int = 12
+    """How many in the other language. Words cannot sift these, so all may be reranked."""
     reranked: int = 8
     """How many of those to rerank, at most."""
     finalists: int = 4

@@ -42,7 +42,8 @@ class Scorer:
     """One question before its candidates; with `across`, before those in the other language."""
 
     def __init__(self, asked: Asked, pool: Pool, effort: Effort, models: Scorers, *, across: bool = False) -> None:
-        self.asked, self.pool, self.effort, self._models = asked, pool, effort, models
+        self.asked, self.pool, self._models = asked, pool, models
+        self.effort = effort.model_copy(update={"reranked": effort.across}) if across else effort
         self._candidates = pool.across if across else pool.candidates
         self.passages = ordering.by_id(each.passage for each in self._candidates)
         self._picked = {id: lookup.pick(each) for lookup in [Lookup(asked)] for id, each in self.passages.items()}
