@@ -18,13 +18,15 @@ _RESOURCES = (
     f"/Font << /R {_LATIN.format('Helvetica')} /B {_LATIN.format('Helvetica-Bold')} /J {_JAPANESE.format('H')} "
     f"/V {_JAPANESE.format('V')} "
     f"/W {_LATIN.format('Helvetica+Wingdings')} >> "
+    "/Properties << /Old << /Type /OCG /Name (Old) /Usage << /View << /ViewState /OFF >> >> >> "
+    "/New << /Type /OCG /Name (New) >> >> "
     "/ExtGState << /Faint << /ca 0.3 >> /Multiply << /BM /Multiply >> >>"
 )
 
 
 def line(text, y, x=72, size=11, bold=False, settings="", font=""):
     """Japanese is set with every character one size wide. The font V is vertical, and W is Wingdings."""
-    font = font or ("J" if any(ord(each) > 0x3000 for each in text) else "B" if bold else "R")
+    font = font or ("J" if any(ord(each) > 0x2000 for each in text) else "B" if bold else "R")
     codes = text.encode("utf-16-be" if font in "JV" else "cp1252").hex()
     return f"q BT {settings} /{font} {size} Tf {x} {y} Td <{codes}> Tj ET Q "
 

@@ -251,3 +251,20 @@ def test_a_fraction_and_a_blank_are_part_of_their_lines():
     page = line("Pay + bonus", 708, 80) + stroke(75, 150, 703) + line("160", 690, 100) + line("x 1.25", 700, 158)
     page += line("期限は", 600) + stroke(105, 140, 598) + line("日とする。", 600, 140)
     assert "\n".join(texts(pdf(page))) == "((Pay + bonus) ÷ 160) x 1.25\n期限は＿＿日とする。"
+
+
+SPOTS = st.tuples(st.integers(1, 9).map(lambda n: 50 * n), st.integers(0, 14).map(lambda n: 700 - 14 * n))
+FORMS = st.sampled_from(["w{}x", "W{}x ends.", "{}7", "第{}条", "1. w{}x", "語{}を", "{}x .......... 2"])
+GRIDS = st.tuples(*(st.sets(st.integers(0, most), min_size=1, max_size=4) for most in (9, 15)))
+
+
+@settings(max_examples=60, deadline=None)
+@given(st.dictionaries(SPOTS, st.tuples(FORMS, st.booleans()), min_size=1, max_size=30), st.lists(GRIDS, max_size=3))
+def test_whatever_the_layout_no_word_is_lost_in_silence(words, grids):
+    page = "".join(
+        line(form.format(100 + n), y, x, size=7, bold=bold) for n, ((x, y), (form, bold)) in enumerate(words.items())
+    )
+    page += "".join(rules([47 + 50 * x for x in sorted(xs)], [710 - 14 * y for y in sorted(ys)]) for xs, ys in grids)
+    found = Read(pdf(line("It starts here.", 740, size=7) + page))
+    reached = " ".join(" ".join((*each.headings, each.content)) for each in found.passages)
+    assert all(str(100 + n) in reached for n in range(len(words))) or found.kinds & {"missing", "running"}

@@ -69,6 +69,7 @@ def test_covered_text_is_left_out_and_never_quoted_in_the_report(page, annotatio
 @pytest.mark.parametrize(
     "page",
     [
+        f"/OC /New BDC {PAY} EMC ",
         box(*OVER, "1 1 0 rg") + PAY,
         PAY + box(*OVER, "/Faint gs 0 g"),
         PAY + box(*OVER, "/Multiply gs 1 1 0 rg"),
@@ -76,7 +77,7 @@ def test_covered_text_is_left_out_and_never_quoted_in_the_report(page, annotatio
         "q 40 600 400 200 re 45 605 390 190 re f* Q " + PAY,
         PAY + "q 0 0 10 10 re W n 0 0 595 842 re f Q ",
     ],
-    ids=["shading", "transparent", "highlighter", "hollow frame over", "hollow frame under", "clipped away"],
+    ids=["layer", "shading", "transparent", "highlighter", "hollow frame over", "hollow frame under", "clipped away"],
 )
 def test_text_that_shows_through_is_read(page):
     found = Read(pdf(page))
@@ -89,11 +90,12 @@ def test_text_that_shows_through_is_read(page):
         line("Unpainted.", 650, settings="3 Tr"),
         line("White.", 650, settings="1 g"),
         line("Tiny.", 650, size=1),
+        f"/OC /Old BDC {line('Switched off.', 650)} EMC ",
         line("Off the page.", 900),
         f"q 0 0 10 10 re W n {line('Clipped.', 650)} Q ",
         box(60, 640, 200, 30, "1 1 0 rg") + line("Yellow on yellow.", 650, settings="1 1 0 rg"),
     ],
-    ids=range(6),
+    ids=range(7),
 )
 def test_text_that_is_not_shown_is_left_out_and_reported(unseen):
     found = Read(

@@ -69,8 +69,12 @@ class Entry(Model):
 
     def caveats(self, first: int, last: int) -> tuple[Caveat, ...]:
         """Of these lines of the content."""
-        unconfirmed = set(self.recognised).difference(self.confirmed)
-        return ("ocr",) if unconfirmed and unconfirmed.intersection(self._pages_of(first, last)) else ()
+        pages = self._pages_of(first, last)
+        return ("ocr",) if any(page in self.recognised and page not in self.confirmed for page in pages) else ()
+
+    @property
+    def unconfirmed_pages(self) -> tuple[int, ...]:
+        return tuple(sorted(set(self.recognised).difference(self.confirmed)))
 
     def _pages_of(self, first: int, last: int) -> range:
         start = bisect_left(self.pages, first, key=itemgetter(1)) + 1

@@ -116,6 +116,7 @@ class LoadedFile(Model):
     older_reader: bool = added(False, description="An older reader read it. Load it again to have it read better.")
     audiences: tuple[Audience, ...] = added((), description="Each that it has, if it is restricted. [] is everyone.")
     owners: Audience = added(())
+    unconfirmed_pages: tuple[int, ...] = added((), description="Pages that were read by OCR, and are hedged.")
 
 
 class Holdings(Model):

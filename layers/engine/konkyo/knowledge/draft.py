@@ -11,14 +11,17 @@ from konkyo.contract.audiences import Reader
 from konkyo.contract.entries import Entry
 from konkyo.contract.knowledge import Change, File, Provenance, Retirement, Upload
 from konkyo.contract.operation import Caller, Progress
+from konkyo.contract.originals import Confirmation
 from konkyo.ingest.readers import read_file, reader_edition, reading_of
 from konkyo.ingest.report import Report
 from konkyo.ingest.tables import refuse_all
 from konkyo.knowledge import revisions
+from konkyo.knowledge.confirming import confirmed, with_confirmations
 from konkyo.knowledge.dating import Arrival, redates
 from konkyo.knowledge.histories import Histories, last_text, pack, text_on, unpack
 from konkyo.knowledge.ids import clashes
 from konkyo.knowledge.likeness import alike, names_an_edition
+from konkyo.knowledge.originals import Unsaved, original_of
 from konkyo.knowledge.renames import look_alikes, renames
 from konkyo.knowledge.restrictions import Restrictions, audience_note, with_audiences_of
 from konkyo.knowledge.safeguarding import Later
@@ -47,6 +50,7 @@ class Draft:
         self.remarks: list[str] = []
         self.reports: dict[str, Report] = {}
         self.loaded: dict[str, list[Entry]] = {}
+        self.originals: list[Unsaved] = []
         self._skipped: list[str] = []
         self.reasons: list[str] = []
         self.reread: set[str] = set()
@@ -158,6 +162,16 @@ class Draft:
             if not (self._is_current(name) and self._documents[name].touch):
                 raise NotFound(f"{name} is not an answer that waits to be confirmed.")
             self.amend(name, touch=None)
+
+    def confirm_pages(self, order: Confirmation) -> None:
+        name, known = order.name, self._origins.get(order.name)
+        is_as_read = known is not None and self._is_as_read(name, known)
+        self._set(name, confirmed(name, self._histories(name), self.document(name).current()[-1], order.pages))
+        if known and is_as_read:
+            self._origins[name] = known.model_copy(update={"reading": self._reading(name)})
+        self.remarks.append(f"{name}: the recognised text was confirmed (page {', '.join(map(str, order.pages))}).")
+        if order.based_on:
+            self._check_unchanged_since(order.based_on)
 
     @property
     def after(self) -> dict[str, Held]:
@@ -308,6 +322,7 @@ class Draft:
             return
         reading = reading_of(name, file.data)
         entries = self._restrictions.apply(name, reading.entries, upload, is_new=not same)
+        entries = with_confirmations(entries, self._histories(former))
         is_as_read = same is not None and self._is_as_read(name, same)
         arrival = Arrival(upload, entries, self._origins.get(former), same is not None, is_as_read, self.today)
         histories, load = arrival.place_among(self._histories(former))
@@ -327,12 +342,24 @@ class Draft:
             loaded=load.corrects or self.today,
             reading=self._reading(name),
             reader=reader_edition(name),
+            original=self._keep(name, file.data),
             overtaken={path: held for path, held in overtaken.items() if path not in ("", file.path)},
         )
 
+    def _keep(self, name: str, data: bytes) -> str:
+        """An owner's answer never was a file."""
+        if is_answer(name) or name not in self._documents:
+            return ""
+        conceals = self.reports[name].conceals
+        self.originals.append(
+            original_of(name, data, self._documents[name].address, self.loaded[name], conceals=conceals)
+        )
+        return address(self.originals[-1].original)
+
     def _reads_again(self, name: str, known: Origin, *, restore: bool) -> bool:
         """Whether bytes that have not changed are read again: to bring back what was retired, or by a better reader."""
-        return known.reader != reader_edition(name) if self._is_as_read(name, known) else restore
+        is_outdated = known.reader != reader_edition(name) or not (known.original or is_answer(name))
+        return is_outdated if self._is_as_read(name, known) else restore
 
     def _is_as_read(self, name: str, known: Origin) -> bool:
         return known.reading.partition(" ")[2] == self._reading(name).partition(" ")[2]

@@ -4,6 +4,7 @@ from konkyo.audit.register import Edition, Register
 from konkyo.base.errors import Conflict, NotFound
 from konkyo.contract.knowledge import DEMO_ENDS, Change, Retirement, Rollback, Upload
 from konkyo.contract.operation import LOCAL, Caller, Progress
+from konkyo.contract.originals import Confirmation
 from konkyo.knowledge.answers import mark_touched
 from konkyo.knowledge.draft import Draft
 from konkyo.knowledge.first_loads import with_first_loads
@@ -69,6 +70,14 @@ class Library:
 
         return self._register.edit(attempt)
 
+    def confirm_pages(self, order: Confirmation, author: str, progress: Progress) -> Change:
+        def attempt(edition: Edition | None) -> Change:
+            draft = self._copy_of(edition)
+            draft.confirm_pages(order)
+            return self._publish(edition, draft, author, progress, self._shelf.origins(edition).demo)
+
+        return self._register.edit(attempt)
+
     def restrict(self, later: Later, author: str, progress: Progress) -> Change:
         def attempt(edition: Edition | None) -> Change:
             draft = self._copy_of(edition)
@@ -113,6 +122,8 @@ class Library:
             self._indexes.ensure(edition.version, progress)
             return _with_reasons(change.model_copy(update={"version": edition.version}), draft)
         self.stage(draft, progress)
+        for original in draft.originals:
+            self._shelf.originals.put(original)
         change = change.model_copy(update={"published": True})
         notes = self._shelf.put(origins)
         self._prune(self._register.publish(edition, change.version, author, change, notes).number)
@@ -128,10 +139,10 @@ def _with_reasons(change: Change, draft: Draft) -> Change:
     return change.model_copy(update={"problems": draft.reasons})
 
 
-def _places(origins: Origins) -> tuple[bool, Access, dict[str, tuple[str, int, str]]]:
+def _places(origins: Origins) -> tuple[bool, Access, dict[str, tuple[str, int, str, str]]]:
     # `latest` follows from the documents, except that an earlier release's lack their first days.
     return (
         origins.demo,
         origins.access.model_copy(update={"latest": {}}),
-        {name: (origin.path, origin.reader, origin.digest) for name, origin in origins.files.items()},
+        {name: (origin.path, origin.reader, origin.digest, origin.original) for name, origin in origins.files.items()},
     )

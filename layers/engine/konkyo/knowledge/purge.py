@@ -101,7 +101,8 @@ class Purger:
         self._register.edit(attempt)
 
     def destroy(self, purge: Purge) -> None:
-        """Documents first, so that no index can be built from them again."""
+        """Documents before indexes, so that none can be built from them again."""
+        self._shelf.originals.purge(purge.entries)
         for address in purge.entries:
             self._shelf.delete(address)
         for version in purge.versions:

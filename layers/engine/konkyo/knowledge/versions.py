@@ -10,6 +10,7 @@ from konkyo.base.model import Model, added
 from konkyo.base.timeline import Claim, day_before
 from konkyo.contract.audiences import Audience
 from konkyo.contract.entries import Doubt, Entry
+from konkyo.knowledge.originals import Originals
 from konkyo.storage.contents import Contents, address
 from konkyo.storage.protocols import Blobs
 
@@ -44,6 +45,8 @@ class Held(Model):
     """The files that it took the place of."""
     touch: Touch | None = added(None)
     """Of an owner's answer, until it is confirmed."""
+    unconfirmed_pages: tuple[int, ...] = added(())
+    """Those of its latest revision that were read by OCR, and that no owner has confirmed."""
 
     def doubts(self, first_day: date | None) -> Iterator[Doubt]:
         """Those of an entry with this first day."""
@@ -103,6 +106,7 @@ class Document(Model):
             "entries": len(self.entries) - len(self.lapsed),
             "whole": len(self.entries) == 1 and self.entries[0].id == name,
             "audiences": audiences * any(audiences),
+            "unconfirmed_pages": next((each.unconfirmed_pages for each in self.current()[-1:]), ()),
         }
         return Held.model_validate(dict(before or ()) | own)
 
@@ -133,6 +137,8 @@ class Origin(Model):
     """Which release read it, and into what. While that holds, the same bytes need not be read again."""
     reader: int = added(0)
     """The edition of the reader that read it."""
+    original: str = added("")
+    """The address under which the file itself is kept."""
     overtaken: dict[str, str] = {}
     """The digest of each earlier revision that lies at another path, which a restart must not bring back."""
 
@@ -175,6 +181,7 @@ class Origins(Model):
 class Shelf(Contents):
     def __init__(self, blobs: Blobs) -> None:
         super().__init__(blobs, "knowledge")
+        self.originals = Originals(blobs)
 
     def manifest(self, version: str) -> Manifest:
         return self.get(version, Manifest) if version else Manifest()

@@ -12,9 +12,11 @@ from konkyo.contract.asking import ASK, Answer, Question
 from konkyo.contract.corrections import Correction
 from konkyo.contract.evaluating import EVALUATE, Verdict
 from konkyo.contract.operation import Operation, Progress, Q, R, quietly
+from konkyo.contract.originals import OriginalPart
 from konkyo.contract.replay import REPLAY, REPLAY_LIVE, ReplayResult
 from konkyo.contract.rule_definition import VerdictName
 from konkyo.contract.traces import GET_TRACE, LIST_TRACES, Step, Trace, TraceSummary
+from konkyo.sdk.originals import whole_original
 
 Day = date | str | None
 Person = Mapping[str, Any] | None
@@ -156,6 +158,10 @@ class Methods(ABC):
     def retire_knowledge(self, *names: str) -> knowledge.Change:
         """By file name or entry id."""
         return self._do(knowledge.RETIRE_KNOWLEDGE, names=names)
+
+    def original(self, id: str, version: str | None = None) -> OriginalPart:
+        """The whole file that a passage came from, as one part. `id` may also be the file's name."""
+        return whole_original(self, id, version)
 
     def add_rules(self, *paths: Path | str, draft: bool = False) -> rules.RulesChanged:
         """Files, folders, or names such as pack:hr. Unless they are drafts, they take effect."""

@@ -76,6 +76,7 @@ def holdings(call: Call, _: Nothing) -> Holdings:
             entries=held.entries,
             older_reader=name in older,
             audiences=held.audiences,
+            unconfirmed_pages=held.unconfirmed_pages,
             owners=origins.access.files.get(name, Terms()).applied.get("owners", ()),
         )
         for name, held in manifest.current().items()

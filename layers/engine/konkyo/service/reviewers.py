@@ -16,6 +16,14 @@ from konkyo.rules.ledger import audiences_of
 from konkyo.service.core import Call
 
 
+def owns_file(call: Call, name: str, *, is_restricted: bool) -> bool:
+    """A file is its owners'; with none, its audience's or that of the editor who added it; or else any editor's."""
+    terms = call.access.files.get(name, Terms())
+    if owners := terms.applied.get("owners"):
+        return call.reader.may_read(owners)
+    return is_restricted or terms.loader in ("", call.caller.name)
+
+
 class Reviewer(Remit):
     def __init__(self, call: Call) -> None:
         self._call = call
@@ -47,14 +55,8 @@ class Reviewer(Remit):
         return all(each.source == "web" or self._place(reply, each) for each in shown)
 
     def owns(self, recording: Recording) -> bool:
-        """A file is its owners'; with none, its audience's or that of the editor who added it; or else any editor's."""
-        nearest, caller = self.nearest(recording), self._call.caller
-        if nearest is None:
-            return True
-        terms = self._call.access.files.get(nearest.name, Terms())
-        if owners := terms.applied.get("owners"):
-            return self._call.reader.may_read(owners)
-        return bool(nearest.audience) or terms.loader in ("", caller.name)
+        nearest = self.nearest(recording)
+        return nearest is None or owns_file(self._call, nearest.name, is_restricted=bool(nearest.audience))
 
     def nearest(self, recording: Recording) -> Nearest | None:
         reply = recording.exchange().reply

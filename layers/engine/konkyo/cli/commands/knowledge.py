@@ -186,6 +186,38 @@ def rollback(
     _change(target, ROLL_BACK_KNOWLEDGE, version=version, names=file or [], correction=correction)
 
 
+@app.command()
+@targeted
+def original(
+    target: Target,
+    id: Annotated[str, typer.Argument(help="A file's name, or a passage's id as evidence gives it.")],
+    out: Annotated[Path, typer.Argument(help="The new file to write.")],
+    version: Annotated[str | None, typer.Option(help="The version that the answer used.")] = None,
+) -> None:
+    """Save a file as it was loaded."""
+    from konkyo.sdk.originals import whole_original
+
+    if out.exists():
+        raise BadInput(f"{out} is there already. Name a new file.")
+    with target.connect() as konkyo:
+        found = whole_original(konkyo, id, version)
+    out.write_bytes(found.data)
+    say(f"Saved {found.name} as {out}." + (f" The passage starts on page {found.page}." if found.page else ""))
+
+
+@app.command("confirm-pages")
+@targeted
+def confirm_pages(
+    target: Target,
+    name: Annotated[str, typer.Argument(help="A PDF's name.")],
+    pages: Annotated[list[int], typer.Argument(metavar="PAGE...")],
+) -> None:
+    """Confirm that scanned pages were read rightly, so that their text can be asserted."""
+    from konkyo.contract.originals import CONFIRM_PAGES
+
+    _change(target, CONFIRM_PAGES, name=name, pages=pages)
+
+
 def _change(target: Target, operation: "Operation[Any, Change]", **fields: object) -> None:
     with target.connect(amend=True) as konkyo, progress_bar() as progress:
         change = konkyo.call(operation, operation.parse(fields), progress=progress)

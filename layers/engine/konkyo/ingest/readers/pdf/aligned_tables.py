@@ -7,7 +7,6 @@ from itertools import pairwise
 from konkyo.ingest.passages.numbering import division, typed_marker
 from konkyo.ingest.readers.markup import SECTION_NUMBER, Cell
 from konkyo.ingest.readers.pdf.geometry import Box
-from konkyo.ingest.readers.pdf.lines import parted, seams
 from konkyo.ingest.readers.pdf.parts import RAISED, Line, Page, Piece, Table, closes, joined
 from konkyo.ingest.readers.pdf.rows import is_figure, starts_row
 from konkyo.ingest.report import Report
@@ -16,8 +15,7 @@ _Slots = list[Piece | None]
 
 
 def with_aligned_tables(page: Page, report: Report) -> Iterator[Line | Table]:
-    flow = list(_with_tight_cells_parted(page.flow))
-    at = 0
+    flow, at = page.flow, 0
     while at < len(flow):
         lines = _stretch(flow, at)
         table, is_sure = _table(lines) if sum(len(line.pieces) > 1 for line in lines) > 1 else (None, True)
@@ -33,21 +31,6 @@ def has_cells(line: Line) -> bool:
     first = line.pieces[0].text
     is_label = typed_marker(f"{first}　A", {}) or division(first) or SECTION_NUMBER.fullmatch(first) or first == "—"
     return len(line.pieces) > (2 if is_label or RAISED.fullmatch(first) else 1)
-
-
-def _with_tight_cells_parted(flow: Sequence[Line | Table]) -> Iterator[Line | Table]:
-    """A spreadsheet's cells may stand as close as words do. They show by starting at one place, line after line."""
-    found = [seams(part) if isinstance(part, Line) else [] for part in flow]
-    starts = [
-        [each.box.left for each in letters] + [each.box.left for each in part.pieces[1:]]
-        if isinstance(part, Line)
-        else []
-        for part, letters in zip(flow, found, strict=True)
-    ]
-    for at, (part, letters) in enumerate(zip(flow, found, strict=True)):
-        near = [start for line in starts[max(0, at - 4) : at + 5] for start in line] if letters else []
-        is_row = any(sum(abs(start - letter.box.left) < 0.7 for start in near) > 2 for letter in letters[:20])
-        yield parted(part, set(letters)) if is_row and isinstance(part, Line) and not RAISED.search(part.text) else part
 
 
 def _stretch(flow: Sequence[Line | Table], start: int) -> list[Line]:

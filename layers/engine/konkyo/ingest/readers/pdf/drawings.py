@@ -28,6 +28,8 @@ class Drawings:
         """The depth of each text object, by its address."""
         self.clipped: set[int] = set()
         """The depths of text that lies outside the area to which it is clipped."""
+        self.layers: dict[bytes, set[int]] = {}
+        """The depths of the text in each layer that can be switched off, by the layer's name."""
         self.shapes: list[Shape] = []
         self.strokes: list[Stroke] = []
         count = raw.FPDFPage_CountObjects(page.raw)
@@ -53,6 +55,8 @@ class Drawings:
             self.handles.append(handle)
             if kind == raw.FPDF_PAGEOBJ_TEXT:
                 self.texts[address(handle)] = depth
+                for layer in _layers(handle):
+                    self.layers.setdefault(layer, set()).add(depth)
                 if any(_is_outside(_bounds(handle, outer), clip) for clip in (*clips, *_clips(handle, outer))):
                     self.clipped.add(depth)
             elif kind == raw.FPDF_PAGEOBJ_PATH:
@@ -133,6 +137,15 @@ def _clips(handle: Handle, matrix: pdfium.PdfMatrix) -> Iterator[Box]:
         count = raw.FPDFClipPath_CountPathSegments(clip, path)
         if figures := _figures((raw.FPDFClipPath_GetPathSegment(clip, path, at) for at in range(count)), matrix):
             yield Box.around(map(_around, figures))
+
+
+def _layers(handle: Handle) -> Iterator[bytes]:
+    for index in range(raw.FPDFPageObj_CountMarks(handle)):
+        mark, name, size = raw.FPDFPageObj_GetMark(handle, index), (ctypes.c_ushort * 128)(), ctypes.c_ulong()
+        raw.FPDFPageObjMark_GetName(mark, name, ctypes.sizeof(name), size)
+        if name[:3] == [*b"OC\0"]:
+            raw.FPDFPageObjMark_GetParamStringValue(mark, b"Name", name, ctypes.sizeof(name), size)
+            yield bytes(name)
 
 
 def _is_outside(box: Box, clip: Box) -> bool:

@@ -11,8 +11,20 @@ from konkyo.ingest.passages import grids
 from konkyo.ingest.readers.pdf import signs
 from konkyo.ingest.readers.pdf.columns import Inset, in_reading_order
 from konkyo.ingest.readers.pdf.geometry import MARGIN, Box, Finder
-from konkyo.ingest.readers.pdf.lines import as_one, falls, line_of, runs_of, text_of
-from konkyo.ingest.readers.pdf.parts import WHITE, Letter, Line, Page, Shape, Stroke, Style, Table, is_wide, joined
+from konkyo.ingest.readers.pdf.lines import as_one, falls, line_of, part_tight_cells, runs_of, text_of
+from konkyo.ingest.readers.pdf.parts import (
+    WHITE,
+    Letter,
+    Line,
+    Page,
+    Piece,
+    Shape,
+    Stroke,
+    Style,
+    Table,
+    is_wide,
+    joined,
+)
 from konkyo.ingest.readers.pdf.ruled_tables import is_header_above, read_grid
 from konkyo.ingest.readers.pdf.rulings import Grid, Rule, rulings_of
 from konkyo.ingest.report import Report
@@ -84,7 +96,7 @@ class Layout:
     def flow(self) -> list[Line | Table]:
         rulings = rulings_of(self._leave_out_struck())
         self._read_signs(rulings.loose)
-        self._sheet.page.plain = [piece for run in runs_of(self._free) for piece in line_of([run]).pieces]
+        self._sheet.page.plain = [Piece(line_of([run]).text, run.box) for run in runs_of(self._free)]
         for grid in rulings.grids:
             self._read(grid)
         flow = self._ordered(self._free, self._insets)
@@ -92,6 +104,11 @@ class Layout:
         for above, line in pairwise([None, *flow]):
             if isinstance(line, Line):
                 line.ruled = _is_ruled(above, line, rules)
+        lines = [part for part in flow if isinstance(part, Line)]
+        part_tight_cells(lines)
+        # The letters of a long document would not all fit in memory.
+        for line in lines:
+            line.pieces = [Piece(piece.text, piece.box) for piece in line.pieces]
         return flow
 
     def _ordered(self, letters: Iterable[Letter], insets: Sequence[Inset]) -> list[Line | Table]:

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby, pairwise
 from typing import NamedTuple
@@ -88,24 +88,32 @@ def line_of(row: Sequence[Run]) -> Line:
     return Line(pieces, Box.around(piece.box for piece in pieces), size, all(letter.style.bold for letter in words))
 
 
-def seams(line: Line) -> list[Letter]:
-    """Letters that are drawn afresh after a small gap with no space in it, as the next cell of a tight table is."""
+def part_tight_cells(lines: Sequence[Line]) -> None:
+    """A spreadsheet's cells may stand as close as words do. They show by starting at one place, line after line."""
+    seams = list(map(_seams, lines))
+    starts = [
+        [letter.box.left for letter in letters] + [piece.box.left for piece in line.pieces[1:]]
+        for line, letters in zip(lines, seams, strict=True)
+    ]
+    for at, (line, letters) in enumerate(zip(lines, seams, strict=True)):
+        near = [start for each in starts[max(0, at - 4) : at + 5] for start in each] if letters else []
+        if any(sum(abs(start - letter.box.left) < 0.7 for start in near) > 2 for letter in letters[:20]):
+            firsts = {*letters, *(piece.letters[0] for piece in line.pieces)}
+            groups: list[list[Letter]] = []
+            for letter in (letter for piece in line.pieces for letter in piece.letters):
+                groups += [[]] * (letter in firsts)
+                groups[-1].append(letter)
+            line.pieces = [_piece(group, line.box.top, line.box.bottom) for group in groups]
+
+
+def _seams(line: Line) -> list[Letter]:
+    """Letters that are drawn afresh after a small gap with no space in it."""
     return [
         letter
         for piece in line.pieces
         for before, letter in pairwise(piece.letters)
         if letter.style.depth != before.style.depth and not letter.spaced and _is_apart(before, letter, _WORD_GAP / 2)
     ]
-
-
-def parted(line: Line, starts: Collection[Letter]) -> Line:
-    groups: list[list[Letter]] = []
-    for piece in line.pieces:
-        for letter in piece.letters:
-            if letter is piece.letters[0] or letter in starts:
-                groups.append([])
-            groups[-1].append(letter)
-    return replace(line, pieces=[_piece(group, line.box.top, line.box.bottom) for group in groups])
 
 
 def falls(above: Letter, below: Letter) -> bool:

@@ -1,7 +1,7 @@
 """Which letters a reader sees.
 
 A shape's bounds only raise a suspicion, as it may be transparent, hollow or clipped. Rendering it settles the matter.
-No letter is rendered, so the result does not depend on the fonts that are installed.
+Letters are rendered only to test a layer, so the rest does not depend on the fonts that are installed.
 """
 
 import ctypes
@@ -24,6 +24,7 @@ SCANNED = 0.25
 _SMALLEST_POINTS = 2
 _ALIKE = 24
 """Colours that differ by less, in every channel, cannot be told apart."""
+_GREY = (120, 130, 140)
 _MOST_PIXELS = 1200
 """Of a rendering's longer side."""
 
@@ -48,6 +49,10 @@ class _Rendering:
         raw.FPDFPage_RemoveObject(drawings.page.raw, sheet)
         raw.FPDFPageObj_Destroy(sheet)
         raw.FPDFBitmap_Destroy(bitmap)
+
+    @property
+    def is_blank(self) -> bool:
+        return all(len(set(self._pixels[channel::4])) == 1 for channel in range(3))
 
     def samples(self, box: Box) -> Iterator[Colour]:
         """At nine points of the box."""
@@ -87,13 +92,24 @@ def unseen_of(drawings: Drawings, letters: Sequence[Letter], covers: Sequence[Bo
     blended = _blended(drawings, finder, recognised)
     covered |= {letter: ink for letter, ink in blended.items() if is_blacked(ink)}
     recognised -= covered.keys()
+    cut_away = drawings.clipped | _switched_off(drawings)
     drawings.show()
     lost = {
         letter
         for letter in letters
-        if letter.style.size < _SMALLEST_POINTS or letter.style.depth in drawings.clipped or not page.holds(letter.box)
+        if letter.style.size < _SMALLEST_POINTS or letter.style.depth in cut_away or not page.holds(letter.box)
     }
     return Unseen((lost | unpainted | blended.keys()) - recognised - covered.keys(), covered, recognised)
+
+
+def _switched_off(drawings: Drawings) -> set[int]:
+    """The depths of text in layers that are not shown. PDFium tells that only by drawing nothing."""
+    depths: set[int] = set()
+    for layer in drawings.layers.values():
+        drawings.show(layer)
+        if _Rendering(drawings, drawings.box, _GREY).is_blank:
+            depths |= layer
+    return depths
 
 
 def _opaque(drawings: Drawings, letters: Sequence[Letter], depths: set[int]) -> dict[Letter, Colour]:
