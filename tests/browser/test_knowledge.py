@@ -1,6 +1,10 @@
+import re
+
 from playwright.sync_api import expect
 
+from konkyo.contract.knowledge import ADD_KNOWLEDGE, File, Upload
 from tests.browser.pages import MARKUP, ask, choose, go, press, settled, stays_text
+from tests.pdf_support import SCAN, line, pdf
 from tests.support import add
 
 
@@ -73,3 +77,18 @@ def test_the_preview_names_what_is_left_out_and_goes_on_without_a_bad_file(visit
     page.get_by_text("Where", exact=True).click()
     expect(page.locator(".notice.caution li")).to_have_text("line 1four")
     expect(press(page, "Publish").get_by_text("Published.")).to_be_visible()
+
+
+def test_a_citation_opens_its_scanned_page_and_an_owner_confirms_it(visit, site):
+    data = pdf(
+        line("Welcome to the slipway.", 700), SCAN + line("The slipway fee is 14 dollars.", 700, settings="3 Tr")
+    )
+    site.client().call(ADD_KNOWLEDGE, Upload(files=[File(name="slipway.pdf", data=data)]))
+    page = visit("ask")
+    expect(ask(page, "What is the slipway fee?").get_by_text("page 2 (OCR)").first).to_be_visible()
+    page.get_by_role("button", name="Open the original").first.click()
+    expect(page.get_by_role("link", name="slipway.pdf")).to_have_attribute("href", re.compile("^blob:.*#page=2$"))
+    go(page, "knowledge").get_by_role("link", name="slipway.pdf").click()
+    press(press(page, "Confirm"), "Confirm now")
+    expect(page.get_by_text("Scanned pages")).to_have_count(0)
+    assert site.ask("What is the slipway fee?")["decision"]["decision_type"] == "assert"

@@ -7,8 +7,11 @@ import { href } from "../lib/router.js";
 import { may } from "../lib/session.js";
 import { later } from "./feedback.js";
 import { icon } from "./icons.js";
+import { original } from "./knowledge/original.js";
 import { passage, position } from "./knowledge/passages.js";
 import { code, disclosure, prose } from "./layout.js";
+
+const OWNERS_ANSWER = /^answer-[0-9a-f]{12}/;
 
 /** The claim that the evidence graph draws from a passage, and whether it contradicts the answer. */
 function claimOf({ nodes, edges }, cited) {
@@ -72,6 +75,7 @@ function item({ versions }, cited, number, mark = (text) => text, flag = null) {
     ),
     cited.headings.length > 0 && prose("p", cited.headings.join(" › "), "muted small"),
     h("blockquote", { class: "prose", lang: languageOf(cited.content) }, mark(cited.content)),
+    own && !OWNERS_ANSWER.test(cited.id) && original({ id: cited.id, version: versions.knowledge }),
     own && disclosure(t("evidence.source"), () => later(inSource(cited, versions.knowledge, mark))),
   );
 }

@@ -5,6 +5,7 @@ import audit from "./audit.js";
 import check from "./check.js";
 import knowledge from "./knowledge.js";
 import menus from "./menus.js";
+import originals from "./originals.js";
 import outcomes from "./outcomes.js";
 import overview from "./overview.js";
 import people from "./people.js";
@@ -17,4 +18,5 @@ import verdicts from "./verdicts.js";
 export const strings = Object.assign(
   {},
   ...[shell, outcomes, verdicts, ask, check, traces, knowledge, rules, menus, review, audit, people, overview],
+  originals,
 );

@@ -4,10 +4,12 @@ import { call } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { t } from "../lib/i18n.js";
 import { href } from "../lib/router.js";
+import { may } from "../lib/session.js";
 import { filters, input } from "../parts/controls.js";
 import { action, later, newOutlet, nothing } from "../parts/feedback.js";
+import { original, unconfirmedPage } from "../parts/knowledge/original.js";
 import { difference, fileStatus, passage } from "../parts/knowledge/passages.js";
-import { code, disclosure, facts, field, gradually, page, prose } from "../parts/layout.js";
+import { card, code, disclosure, facts, field, gradually, page, prose } from "../parts/layout.js";
 
 const back = () => ({ href: href("knowledge"), label: t("nav.knowledge") });
 
@@ -48,7 +50,23 @@ export async function version({ params: { number }, query: { old = Math.max(0, n
 }
 
 /** Version 0 holds nothing, so its difference from another is all of that one. */
-export async function file({ query: { name = "", version }, signal }) {
-  const content = await differing({ old: 0, new: version, file: name }, ({ after }) => passage(after), signal);
-  return page({ title: name, lead: t("knowledge.fileLead"), back: back() }, h("div", { class: "card stack" }, content));
+export async function file({ query: { name = "", version }, signal, redraw }) {
+  const [content, now] = await Promise.all([
+    differing({ old: 0, new: version, file: name }, ({ after }) => passage(after), signal),
+    call("knowledge", {}, { signal }),
+  ]);
+  const current = !version || version === now.version ? now.files.find((each) => each.name === name) : null;
+  const pages = (may(["edit"]) && current?.unconfirmed_pages) || [];
+  // Each confirmation makes a new version, which the page must follow.
+  const confirmed = (message) => (version ? (location.hash = href("knowledge/file", { name })) : redraw(message));
+  return page(
+    { title: name, lead: t("knowledge.fileLead"), back: back() },
+    current && original({ id: name }),
+    pages.length > 0 &&
+      card(
+        { title: t("original.scanned"), lead: t("original.scannedLead") },
+        gradually(pages, (number) => unconfirmedPage({ name, page: number, version: now.version }, confirmed)),
+      ),
+    h("div", { class: "card stack" }, content),
+  );
 }

@@ -10,7 +10,7 @@ const TONES = { added: "good", replaced: "caution", retired: "neutral" };
 export const fileStatus = (status) => h("span", { class: `badge ${TONES[status]}` }, term("file", status));
 
 export const position = (text) =>
-  text.replace(/\b(lines?|rows?|pages?|slides?|paragraph) (\d+)(?:-(\d+))?$/, (_, unit, first, last) =>
+  text.replace(/\b(lines?|rows?|pages?|slides?|paragraph) (\d+)(?:-(\d+))?(?=( \(OCR\))?$)/, (_, unit, first, last) =>
     t(`position.${unit}`, { first, last }),
   );
 
