@@ -19,7 +19,7 @@ from konkyo.knowledge import revisions
 from konkyo.knowledge.confirming import confirmed, with_confirmations
 from konkyo.knowledge.dating import Arrival, redates
 from konkyo.knowledge.histories import Histories, last_text, pack, text_on, unpack
-from konkyo.knowledge.ids import clashes
+from konkyo.knowledge.ids import apart, clashes
 from konkyo.knowledge.likeness import alike, names_an_edition
 from konkyo.knowledge.originals import Unsaved, original_of
 from konkyo.knowledge.renames import look_alikes, renames
@@ -321,7 +321,8 @@ class Draft:
             self._origins[name] = same.model_copy(update={"path": file.path or same.path})
             return
         reading = reading_of(name, file.data)
-        entries = self._restrictions.apply(name, reading.entries, upload, is_new=not same)
+        entries = apart(name, reading.entries, former, self._documents, self._entries)
+        entries = self._restrictions.apply(name, entries, upload, is_new=not same)
         entries = with_confirmations(entries, self._histories(former))
         is_as_read = same is not None and self._is_as_read(name, same)
         arrival = Arrival(upload, entries, self._origins.get(former), same is not None, is_as_read, self.today)

@@ -1,14 +1,36 @@
 """An id must name one thing, as answers cite it: one entry, or one passage of an entry."""
 
 from collections import defaultdict
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 
 from konkyo.contract.entries import Entry, owner_of
 from konkyo.ingest.passages import split
+from konkyo.ingest.tables.reading import WORKBOOKS
+from konkyo.knowledge.likeness import alike, names_an_edition
 from konkyo.knowledge.versions import Held
 
 Read = Callable[[str], list[Entry]]
 """Gives a file's entries."""
+
+
+def apart(name: str, entries: list[Entry], former: str, loaded: Iterable[str], read: Read) -> list[Entry]:
+    """A workbook's entries, with its name before their ids if it counts them again as another workbook does.
+
+    `former` is the name that it was loaded under. Another edition of the other is left to clash.
+    """
+    given = {entry.id for entry in entries if not entry.id.startswith(f"{name}:")}
+    if not given or not name.lower().endswith(WORKBOOKS):
+        return entries
+    prefixed = {f"{former}:{each}" for each in given}
+    for other in (each for each in loaded if each.lower().endswith(WORKBOOKS)):
+        theirs = read(other)
+        if (prefixed if other == former else given).isdisjoint(entry.id for entry in theirs):
+            continue
+        if other == former or not (names_an_edition(other, name) and alike(theirs, entries)):
+            return [
+                each.model_copy(update={"id": f"{name}:{each.id}"}) if each.id in given else each for each in entries
+            ]
+    return entries
 
 
 def clashes(documents: Mapping[str, Held], read: Read) -> list[str]:
