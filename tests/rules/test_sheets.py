@@ -8,6 +8,7 @@ from python_calamine import CalamineWorkbook
 from konkyo.base.errors import TooLarge, Unavailable
 from konkyo.contract.audit import VERIFY
 from konkyo.contract.corrections import CORRECT_VERDICT
+from konkyo.contract.erasure import ERASE
 from konkyo.contract.operation import Caller
 from konkyo.contract.replay import REPLAY
 from konkyo.contract.sheets import CHECK_SHEET, WRITE_SHEET, SheetOrder
@@ -166,3 +167,11 @@ def test_a_rule_for_others_binds_and_gives_neither_its_wording_nor_its_total(ser
     trace = service.call(GET_TRACE, TraceId(trace_id=sheet.rows[0].trace_id), caller=outsider)
     assert (outcomes(sheet), sheet.rules, sheet.rows[0].notes[0][:4]) == (["DENY"] * 3, {}, "CAP ")
     assert not any(f'"{text}' in each.model_dump_json() for each in (sheet, trace) for text in ("4321", "Meals"))
+
+
+def test_erasing_the_row_whose_record_wrote_the_totals_leaves_the_others_counted_and_the_store_sound(service):
+    load(service, CAP)
+    sheet = checked(service, MEALS.replace("c,Ann Lee", "c,Bo"))
+    service.call(ERASE, ERASE.parse({"trace_ids": [sheet.rows[-1].trace_id]}))
+    later = [check(service, meal("z", employee=name)).verdict for name in ("Ann Lee", "Bo")]
+    assert (later, service.call(VERIFY, VERIFY.parse({})).problems) == (["DENY", "NEEDS_CONFIRMATION"], [])

@@ -24,6 +24,7 @@ export default {
   "menus.joint": { en: "{part}: how many must hold", ja: "{part}の組み合わせ方" },
   "menus.and": { en: "All of these", ja: "すべてを満たす" },
   "menus.or": { en: "Any of these", ja: "いずれかを満たす" },
+  "menus.formula": { en: "Or write a formula", ja: "式で書くこともできます" },
   "menus.beyond": {
     en: "The menus cannot show this formula. Edit it as text.",
     ja: "この式はメニューでは表せません。式を直接編集してください。",

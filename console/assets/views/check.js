@@ -25,6 +25,7 @@ export async function check({ query: { domain }, signal }) {
       // Leaving the view must not lose the result of rows that are being recorded.
       const sheet = await upload("check_sheet", "sheets/check", { body: { ...given, scope, language: language() }, progress });
       kept.last = { given, scope, sheet };
+      byHand.open = !sheet.name;
       return shown();
     });
   const take = (files) =>
@@ -40,16 +41,18 @@ export async function check({ query: { domain }, signal }) {
     h("div", { class: "fields" }, fields),
     h("p", {}, h("button", { class: "primary" }, t("check.run"))),
   );
+  const byHand = h(
+    "details",
+    { open: !kept.last?.sheet.name },
+    h("summary", {}, t("check.one")),
+    fields.length ? oneCase : nothing(t("check.noFacts")),
+  );
   if (kept.last) outlet.append(...shown().filter(Boolean));
   return page(
     { title: t("nav.check"), lead: t("check.lead") },
     filters("check", field(t("check.domain"), input({ name: "domain", value: domain })), t("check.narrow")),
     dropZone({ label: t("check.drop"), hint: t("check.dropHint") }, take),
-    h(
-      "div",
-      { class: "card" },
-      h("details", { open: !kept.last?.sheet.name }, h("summary", {}, t("check.one")), fields.length ? oneCase : nothing(t("check.noFacts"))),
-    ),
+    h("div", { class: "card" }, byHand),
     outlet,
   );
 }

@@ -13,7 +13,7 @@ const ownNames = (copy) => [...copy.let.map(([name]) => name), ...copy.totals.ma
 /** `known` is the facts and choices of the rules in force. `start` is rows to fill in, for a formula that is blank. */
 export function menus(copy, name, known, start) {
   const part = term("menus", name);
-  const text = bound(copy, name, h("textarea", { rows: 1, class: "formula", spellcheck: "false" }));
+  const text = bound(copy, name, h("textarea", { rows: 1, class: "formula", spellcheck: "false", placeholder: t("menus.formula") }));
   let conditions = start ? { rows: start, joint: "and" } : conditionsOf(copy[name], ownNames(copy));
   const write = () => (text.value = copy[name] = formulaOf(conditions, ownNames(copy)));
 

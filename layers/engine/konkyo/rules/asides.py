@@ -21,7 +21,8 @@ LARGEST = 10**15
 """Longer numbers are codes, and their sums would outgrow a Decimal."""
 
 _TOTAL = re.compile(
-    r"((.+ )?(sub[- ]?)?totals?|sum|.*[合小総累集] ?計|(.+ )?計) ?(\(.*\))? ?:?|[【\[(<].*(計|total)[】\])>]"
+    r"((.{1,99} )?(sub[- ]?)?totals?|sum|.{0,99}[合小総累集] ?計|(.{1,99} )?計) ?(\(.{0,99}\))? ?:?"
+    r"|[【\[(<].{0,99}(計|total)[】\])>]"
 )
 _UNIT = re.compile(
     r"(in |単位: ?)?(h|hrs?|hours?|min|minutes?|days?|nights?|weeks?|months?|years?|km|m|kg|t|pcs|people|yen|jpy"

@@ -11,10 +11,12 @@ from konkyo.base.exact import number
 from konkyo.base.text import tidy
 from konkyo.rules.values import KINDS, shown, typed
 
-_VALUE = r"\d{4}-\d\d-\d\d|\d+:\d\d|-?\d{1,3}(?:,\d{3})+(?:\.\d+)?|-?\d+(?:\.\d+)?"
+_VALUE = r"\d{4}-\d\d-\d\d|\d{1,9}:\d\d|-?\d{1,3}(?:,\d{3}){1,20}(?:\.\d{1,61})?|-?\d{1,61}(?:\.\d{1,61})?"
 _WORDS = {"以上": ">=", "超": ">", "以下": "<=", "未満": "<", "≥": ">=", "≧": ">=", "≤": "<=", "≦": "<="}
 _BOUND = re.compile(rf"(?:([<>]=?|[≥≧≤≦]) *({_VALUE})|({_VALUE}) *(以上|超|以下|未満))(?:[ ,、]|and)*")
-_MEANT_AS_BAND = re.compile(r"^[<>≥≧≤≦]|\d.{0,3}(以上|超|以下|未満)|^[\[(]?-?[\d.,]+ *(\.\.|[-~〜]|to) *[\d.,]*[\])]?$")
+_MEANT_AS_BAND = re.compile(
+    r"^[<>≥≧≤≦]|\d.{0,3}(以上|超|以下|未満)|^[\[(]?-?[\d.,]{1,99} *(\.\.|[-~〜]|to) *[\d.,]*[\])]?$"
+)
 
 
 @dataclass(frozen=True)

@@ -21,7 +21,7 @@ from konkyo.rules.packs.legal import plain_reference
 
 _CLAUSE = re.compile(r"第?(?<!\d)\d{1,4}条|#|§|\b(?:section|article|clause) ")
 _NUMBER = re.compile(r"(?:§|section|article|clause)? ?(\d+(?:\.\d+)*)(?![\d条])")
-_ARTICLE = re.compile(r"(附則)?第?(\d+条(?:の\d+)*)")
+_ARTICLE = re.compile(r"(附則)?第?(\d{1,9}条(?:の\d{1,9})*)")
 NEARLY = 0.7
 
 

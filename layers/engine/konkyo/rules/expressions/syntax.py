@@ -12,7 +12,7 @@ MAX_CHARS = 4000
 UNREADABLE = 'it cannot be read. Write it as in amount <= 5000 and category == "meal", with text in quotes'
 
 _SIGNS = {"≤": "<=", "≦": "<=", "≥": ">=", "≧": ">=", "≠": "!=", "×": "*", "÷": "/", "−": "-"}
-_QUOTED_OR_SIGN = re.compile(rf"""("[^"]*"|'[^']*')|[“「]([^”」"]*)[”」]|([{"".join(_SIGNS)}])""")
+_QUOTED_OR_SIGN = re.compile(rf"""("[^"]*"|'[^']*')|[“「]([^“「”」"]*)[”」]|([{"".join(_SIGNS)}])""")
 _HINTS = (
     (r"[¥$€£\\] ?\d", "write an amount as plain digits, as in amount <= 5000"),
     (r"\d ?% ?(\)|$|and\b|or\b)", "write a percentage as a plain number, such as 10 or 0.1, as the fact is given"),

@@ -36,7 +36,7 @@ FIELDS: Aliases = {
     "running_number": ROW_FIELDS["running_number"],
     **dict.fromkeys(("reversible", *NESTED), ()),
 }
-SCOPE_COLUMN = re.compile(r"scope[._: ]+(.+)", re.IGNORECASE)
+SCOPE_COLUMN = re.compile(r"scope[._: ]{1,9}(.+)", re.IGNORECASE)
 
 
 def table_entries(name: str, data: bytes) -> Iterator[tuple[str, Any]]:

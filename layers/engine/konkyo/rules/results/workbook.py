@@ -68,9 +68,9 @@ class _Writer:
     def __init__(self, book: Any, sheet: CheckedSheet) -> None:
         self._book = book
         self._sheet = sheet
-        plain = {"valign": "top", "text_wrap": True}
+        plain = {"align": "left", "valign": "top", "text_wrap": True, "bottom": 1, "bottom_color": "#D5DAE1"}
         self._plain = book.add_format(plain)
-        self._heading = book.add_format(plain | {"bold": True, "bg_color": "#E3E8EF", "bottom": 1})
+        self._heading = book.add_format(plain | {"bold": True, "bg_color": "#E3E8EF"})
         self._colours = {name: book.add_format(plain | {"bg_color": each[0]}) for name, each in OUTCOMES.items()}
 
     def summary(self) -> None:
@@ -136,7 +136,7 @@ def _write(page: Any, number: int, cells: Sequence[str], widths: Sequence[int], 
         elif cell:
             page.write_string(number, column, cell, look)
             lines = max(lines, sum(math.ceil((_width(line) + 1) / (width - 1)) for line in cell.split("\n")))
-        elif number == 0 or look.bg_color:
+        else:
             page.write_blank(number, column, None, look)
     if lines > 1:
         page.set_row(number, min(MAX_POINTS, LINE_POINTS * lines + 4))
