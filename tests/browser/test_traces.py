@@ -99,7 +99,7 @@ def test_a_trace_replays_from_its_record_and_live(visit, site):
     page.get_by_role("button", name="Replay", exact=True).click()
     expect(page.get_by_text("The recorded observations lead to the same result.")).to_be_visible()
     page.get_by_role("button", name="Replay live").click()
-    expect(page.get_by_text("The sources and models lead to the same result today.")).to_be_visible()
+    expect(page.get_by_text("the sources and models lead to the same result again.")).to_be_visible()
 
 
 def test_a_replay_that_differs_marks_the_lines_that_changed(visit, site):

@@ -226,6 +226,7 @@ def test_a_file_that_is_renamed_within_its_folder_keeps_its_past_and_its_audienc
     calendar(TODAY)
     write(old.rename(old.with_name("b.md")), fee(6))
     assert load(service, old.parent).renamed == {"b.md": "a.md"}
+    assert not load(service, old.parent).published
     assert (held(service, JUNE), held(service, TODAY)) == ([fee(4)], [fee(6)])
     assert call(service, LIST_KNOWLEDGE).files[0].audiences == (("hr",),)
 

@@ -8,6 +8,7 @@ from konkyo.audit.verify import verify
 from konkyo.base.errors import Conflict
 from konkyo.contract import rules as api
 from konkyo.contract.entries import Entry
+from konkyo.contract.erasure import PURGE
 from konkyo.contract.history import PREVIEW_KNOWLEDGE
 from konkyo.contract.knowledge import ADD_KNOWLEDGE, RETIRE_KNOWLEDGE, ROLL_BACK_KNOWLEDGE
 from konkyo.contract.review import REVIEW_QUEUE
@@ -87,6 +88,14 @@ def test_a_clause_that_goes_or_is_renamed_and_reworded_is_a_change_and_a_rollbac
     assert verdicts(tied) == ["DENY"]
     assert call(tied, RETIRE_KNOWLEDGE, names=["v2.md"]).unconfirmed_rules == ["R"]
     assert verdicts(tied, "2030-06-01", None) == ["DENY", "NEEDS_CONFIRMATION"]
+
+
+def test_a_rule_is_tied_again_after_its_document_was_purged_and_loaded_anew(tied):
+    call(tied, PURGE, name=NAME)
+    add(tied, {NAME: policy(allowance=1)})
+    call(tied, api.CONFIRM_RULES, rule_ids=["R"])
+    assert verdicts(tied) == ["DENY"]
+    assert add(tied, {NAME: policy(12000)}).unconfirmed_rules == ["R"]
 
 
 def test_a_better_reader_is_no_change(tied, monkeypatch):

@@ -191,7 +191,7 @@ def timeline(service, field="timeline"):
 def test_each_revision_changes_only_its_own_days_and_a_draft_shows_them_first(service):
     load(service, limit(45))
     load(service, limit(30, valid_from=day(90)))
-    load(service, limit(60, valid_from=day(30), valid_until=day(57)))
+    assert load(service, limit(60, valid_from=day(30), valid_until=day(57))).scheduled == ["R"]
     call(service, api.DRAFT_RULE, rule=limit(40))
     expected = [(1, None, -1), (4, 0, 29), (3, 30, 57), (4, 58, 89), (2, 90, None)]
     assert timeline(service, "proposed") == expected

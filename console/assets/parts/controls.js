@@ -61,3 +61,6 @@ export function dropZone({ label, hint }, take) {
   const zone = h("label", { class: "drop", ondragover: over, ondragleave: over, ondrop: over });
   return put(zone, picker, icon("upload"), h("strong", {}, label), h("span", { class: "muted small" }, hint));
 }
+
+export const tick = (label, attributes) =>
+  h("label", { class: "check" }, h("input", { type: "checkbox", ...attributes }), label);

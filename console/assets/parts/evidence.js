@@ -37,14 +37,14 @@ function markedLines(text, response) {
 }
 
 /** The passage among its neighbours, in the version that the answer used. */
-async function inSource({ id }, version, mark) {
+async function inSource({ id }, version, day, mark) {
   const { passages, at, file } = await call("knowledge/source", { id, version, around: 3 });
   const shown = passages.map((each, index) =>
     index === at ? passage(each, mark(each.content), { "aria-current": "true" }) : passage(each),
   );
   return [
     h("ol", { class: "source" }, shown),
-    may(["edit", "audit"]) && h("a", { href: href("knowledge/file", { name: file, version }) }, t("evidence.whole")),
+    may(["edit", "audit"]) && h("a", { href: href("knowledge/file", { name: file, version, day }) }, t("evidence.whole")),
   ];
 }
 
@@ -59,7 +59,7 @@ function origin({ source, source_uri: uri }) {
   return [h("strong", {}, icon("globe"), name), h("span", { class: "badge caution" }, t("evidence.web"))];
 }
 
-function item({ versions }, cited, number, mark = (text) => text, flag = null) {
+function item({ versions, time, as_of }, cited, number, mark = (text) => text, flag = null) {
   const own = cited.source === "knowledge";
   return h(
     "li",
@@ -76,7 +76,7 @@ function item({ versions }, cited, number, mark = (text) => text, flag = null) {
     cited.headings.length > 0 && prose("p", cited.headings.join(" › "), "muted small"),
     h("blockquote", { class: "prose", lang: languageOf(cited.content) }, mark(cited.content)),
     own && !OWNERS_ANSWER.test(cited.id) && original({ id: cited.id, version: versions.knowledge }),
-    own && disclosure(t("evidence.source"), () => later(inSource(cited, versions.knowledge, mark))),
+    own && disclosure(t("evidence.source"), () => later(inSource(cited, versions.knowledge, as_of ?? time.slice(0, 10), mark))),
   );
 }
 

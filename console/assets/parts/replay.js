@@ -4,15 +4,15 @@ import { call } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { t, term } from "../lib/i18n.js";
 import { diff } from "./diff.js";
-import { action, newOutlet, notice, success } from "./feedback.js";
+import { action, caution, newOutlet, notice, success } from "./feedback.js";
 import { card, code, facts } from "./layout.js";
 
 const same = ({ left, right }) => JSON.stringify(left) === JSON.stringify(right);
 
-function report({ result, layer, cause, details }, live) {
+function report({ result, layer, cause, details, changed_since = [] }, live) {
   if (result === "deterministic") {
     const meaning = live ? t("replay.sameLive") : t("replay.sameRecorded");
-    return success(t("replay.same"), h("p", {}, meaning));
+    return [success(t("replay.same"), h("p", {}, meaning)), changed_since.map((what) => caution(term("replay.since", what)))];
   }
   const { stage, path, outcome, engine, models } = details;
   const compare = (title, sides) => sides && diff(title, sides, [t("replay.left"), t("replay.right")]);

@@ -12,6 +12,7 @@ import people from "./people.js";
 import review from "./review.js";
 import rules from "./rules.js";
 import shell from "./shell.js";
+import time from "./time.js";
 import traces from "./traces.js";
 import verdicts from "./verdicts.js";
 
@@ -19,4 +20,5 @@ export const strings = Object.assign(
   {},
   ...[shell, outcomes, verdicts, ask, check, traces, knowledge, rules, menus, review, audit, people, overview],
   originals,
+  time,
 );

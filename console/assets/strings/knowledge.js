@@ -16,8 +16,8 @@ export default {
   "knowledge.entries": { en: "{count} entries", ja: "{count} 件" },
   "knowledge.passages": { en: "Passages: {count}", ja: "{count} 箇所" },
   "knowledge.retiring": {
-    en: "No new answer will come from {name}. Past answers keep their evidence.",
-    ja: "今後、{name} からは回答しません。過去の回答の根拠は残ります。",
+    en: "From today no answer will come from {name}. Questions about earlier days still use it.",
+    ja: "本日以降、{name} からは回答しません。過去の日付についての質問には引き続き使われます。",
   },
   "knowledge.historyLead": {
     en: "Each change is a new version, and every answer names the one that it used.",

@@ -91,8 +91,8 @@ export default {
     ja: "記録された観測値から、同じ結果が得られました。",
   },
   "replay.sameLive": {
-    en: "The sources and models lead to the same result today.",
-    ja: "現在の情報源とモデルからも、同じ結果が得られました。",
+    en: "On the same versions, the sources and models lead to the same result again.",
+    ja: "同じバージョンで情報源とモデルに改めて問い合わせても、同じ結果になりました。",
   },
   "replay.different": { en: "The runs differ", ja: "記録と一致しません" },
   "replay.outcomeChanged": { en: "The outcome is not the one that was given.", ja: "当時とは異なる結果になりました。" },

@@ -83,7 +83,7 @@ function turnView(conversation, { question, passed, answer, error }, index) {
     if (error) return failure(error, () => conversation.send(question, conversation.turns.slice(0, index)));
     if (!answer) return h("div", { class: "card running" }, busy(t("ask.waiting")), stagePath(passed, true));
     const link = h("a", { href: traceHref(answer.trace_id) }, t("trace.open"));
-    return answerCard(answer, h("footer", {}, stagePath(answer.stage_path), link), marking(answer.trace_id, answer));
+    return answerCard({ ...answer, as_of: question.as_of }, h("footer", {}, stagePath(answer.stage_path), link), marking(answer.trace_id, answer));
   };
   const day = question.as_of && h("span", { class: "badge neutral" }, t("ask.answeredAsOf", { day: question.as_of }));
   return h("div", { class: "turn" }, h("div", { class: "row" }, prose("p", question.text, "asked"), day), outcome());

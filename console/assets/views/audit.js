@@ -9,6 +9,7 @@ import { disclosing } from "../parts/disclosure.js";
 import { exporting } from "../parts/export.js";
 import { action, caution, later, newOutlet, nothing, notice, success } from "../parts/feedback.js";
 import { holding } from "../parts/holds.js";
+import { copyingInForce } from "../parts/in-force.js";
 import { card, code, facts, page } from "../parts/layout.js";
 import { broken } from "../parts/problems.js";
 
@@ -76,6 +77,7 @@ export function audit({ signal, redraw }) {
     card({ title: t("audit.chain"), lead: t("audit.chainLead") }, h("p", {}, verify), outlet),
     exporting(signal),
     disclosing(signal),
+    copyingInForce(signal),
     holding({ signal, redraw }),
     card({ title: t("seal.title"), lead: t("seal.lead") }, later(lastSeal(read))),
   );

@@ -8,6 +8,7 @@ import { href, traceHref } from "../lib/router.js";
 import { may } from "../lib/session.js";
 import { later, nothing, notice } from "../parts/feedback.js";
 import { audienceBadges } from "../parts/groups.js";
+import { heldAnswer } from "../parts/knowledge/answers.js";
 import { code, facts, page, prose } from "../parts/layout.js";
 import { markMade, sendMark } from "../parts/marking.js";
 import { badge } from "../parts/outcome.js";
@@ -19,7 +20,7 @@ import { proposal } from "../parts/review/proposals.js";
 import { span } from "../parts/review/span.js";
 import { subject } from "../parts/verdict.js";
 
-const TABS = ["deferred", "reported", "unconfirmed", "proposed"];
+const TABS = ["deferred", "reported", "unconfirmed", "outdated", "proposed"];
 const MOST_GROUPED = 2000;
 
 const dismissal = (item, ids) => item.button(t("review.dismiss"), () => close(ids).then(() => item.done(t("review.dismissed"))));
@@ -54,7 +55,8 @@ function group({ count, callers, last_asked, wordings, trace_ids, nearest }) {
   );
 }
 
-function report({ question, response, decision, confidence, source_uri, mark }) {
+function report({ question, response, decision, confidence, source_uri, mark, nearest }) {
+  const reported = nearest?.name.startsWith("answers/");
   const id = mark.trace_id;
   const confirm = async () => mark.by_owner || sendMark(id, false, "");
   return waiting(
@@ -65,7 +67,7 @@ function report({ question, response, decision, confidence, source_uri, mark }) 
       h("div", {}, markMade({ ...mark, by: mark.by || t("review.asker") })),
     ],
     (item) => [
-      item.opener(t("review.writeRight"), () => answering(item, [question], [id], confirm)),
+      item.opener(t("review.writeRight"), () => answering(item, [question], [id], { beforehand: confirm, reported })),
       item.button(t("review.isWrong"), () => confirm().then(() => close([id])).then(() => item.done(t("review.wasWrong")))),
       item.button(t("review.isRight"), () => sendMark(id, true).then(() => item.done(t("review.wasRight")))),
     ],
@@ -85,6 +87,15 @@ function unconfirmed({ trace_id: id, time, caller, reason, missing, unnamed = {}
   );
 }
 
+function outdatedRule({ rule_id: id, statement, source, unconfirmed_from: day }) {
+  const confirm = (item) => call("rules/confirm", {}, { body: { rule_ids: [id] } }).then(() => item.done(t("clause.confirmed")));
+  return waiting(
+    prose("h2", `${id}: ${statement}`),
+    [prose("p", t("clause.changed", { source, day })), h("p", {}, h("a", { href: href("rules/{id}", { id }) }, t("clause.compare")))],
+    (item) => item.button(t("clause.confirm"), () => confirm(item)),
+  );
+}
+
 const list = (rows, draw, empty = t("review.none")) => (rows.length ? h("ul", { class: "stack" }, rows.map(draw)) : nothing(empty));
 
 export async function review({ query, signal }) {
@@ -95,6 +106,7 @@ export async function review({ query, signal }) {
     deferred: [queue.groups, group, queue.more_groups > 0 || queue.more_questions],
     reported: [queue.reports, report, queue.more_reports],
     unconfirmed: [queue.cases, unconfirmed, queue.more_cases],
+    outdated: [[...queue.outdated_rules, ...queue.outdated_answers], (each) => (each.rule_id ? outdatedRule(each) : heldAnswer(each))],
   };
   const link = (name) => {
     const [rows, , more] = queues[name] ?? [];

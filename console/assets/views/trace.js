@@ -34,7 +34,7 @@ function given({ input, caller, record, trace_id }) {
 
 function outcome({ reply, failure, trace_id }, visit) {
   if (reply?.verdict) return withCorrections(trace_id, reply.verdict, verdictCard(reply), visit);
-  if (reply) return answerCard(reply, marking(trace_id, reply, { recall: true }));
+  if (reply) return answerCard({ ...reply, as_of: input.as_of }, marking(trace_id, reply, { recall: true }));
   const where = facts([
     [t("trace.stage"), term("stage", failure.stage)],
     [t("trace.status"), failure.status],

@@ -7,18 +7,25 @@ import { number } from "../../lib/format.js";
 import { ApiError } from "../../lib/http.js";
 import { t } from "../../lib/i18n.js";
 import { session } from "../../lib/session.js";
-import { bound, button, dayInput, dropZone, input } from "../controls.js";
+import { bound, button, dayInput, dropZone, input, tick } from "../controls.js";
 import { action, caution, newOutlet, notice, showing } from "../feedback.js";
 import { groupsIn } from "../groups.js";
 import { impactButton } from "../impact.js";
 import { card, disclosure, field, gradually, prose } from "../layout.js";
+import { timeline } from "../timeline.js";
+import { touched } from "./touched.js";
 import { difference, fileStatus, passage } from "./passages.js";
 import { leftOut, unreadable } from "./report.js";
 
 const MAX_MIB = 191;
+/** Notes on what the timeline and the offers above them show. */
+const TOLD_OTHERWISE = /: (earlier text is kept|other text takes effect|its text is mostly that of)/;
 const GROUPS = ["audience", "applies_to", "owners"];
 
-function changed({ name, passages, differences, more }, isNew, open) {
+/** A file that replaces its namesake in a folder stays in that folder. */
+const revising = (file, old) => (old?.split("/").at(-1) === file.name ? { ...file, name: old } : { ...file, replaces: old });
+
+function changed({ name, passages, differences, more, timeline: periods }, isNew, open, today) {
   const title = [
     prose("strong", name),
     fileStatus(isNew ? "added" : "replaced"),
@@ -28,15 +35,17 @@ function changed({ name, passages, differences, more }, isNew, open) {
     h(
       "div",
       { class: "stack" },
+      timeline(periods, today),
       gradually(differences, isNew ? ({ after }) => passage(after) : difference),
       more && h("p", { class: "muted small" }, t("load.more")),
     );
   return h("li", {}, disclosure(title, content, { open }));
 }
 
-export function loading({ signal, redraw }) {
+/** Gives the card, and a function that takes a file as the next revision of a loaded one. */
+export function loading({ signal, redraw }, named) {
   // The chosen files outlast a look at a trace that they would change.
-  const chosen = (session.memory.load ??= { files: [] });
+  const chosen = (session.memory.load ??= { files: [], replaces: new Map() });
   const outlet = newOutlet();
   const forget = () => delete session.memory.load;
 
@@ -51,7 +60,8 @@ export function loading({ signal, redraw }) {
       async (progress) => {
         await upload("add_knowledge", "knowledge", { body: { ...body, based_on: found.based_on }, progress });
         forget();
-        redraw(t("load.published"));
+        const isLater = found.files.length > 0 && !found.retired.length && !found.files.some((file) => file.changes_today);
+        redraw(isLater ? t("load.publishedLater") : t("load.published"));
       },
     );
     const discard = () => {
@@ -60,12 +70,23 @@ export function loading({ signal, redraw }) {
     };
     return [
       h("h3", {}, t("load.preview")),
-      found.notes.filter((note) => !reported.has(note)).map((note) => caution(note)),
+      Object.entries(found.similar ?? {}).map(([name, old]) =>
+        caution(t("load.similar", { name, old }), h("p", {}, button(t("load.replaceIt", { old }), () => replaceWith(name, old)))),
+      ),
+      Object.entries(found.renamed ?? {}).map(([name, old]) => prose("p", t("load.renames", { name, old }))),
+      found.files.map(({ name, starts: day }) =>
+        day && caution(
+          t("load.starts", { name, day }),
+          found.files.length > 1 ? h("p", {}, t("load.startsAlone")) : h("p", {}, button(t("load.startThen", { day }), () => startOn(day))),
+        ),
+      ),
+      touched(found, named),
+      found.notes.filter((note) => !reported.has(note) && !TOLD_OTHERWISE.test(note)).map((note) => caution(note)),
       found.files.map(leftOut),
       h(
         "ol",
         { class: "items" },
-        found.files.map((file) => changed(file, found.added.includes(file.name), found.files.length === 1)),
+        found.files.map((file) => changed(file, found.added.includes(file.name), found.files.length === 1, found.today)),
         found.retired.map((name) =>
           h("li", {}, h("p", { class: "row" }, prose("strong", name), fileStatus("retired"))),
         ),
@@ -82,26 +103,46 @@ export function loading({ signal, redraw }) {
   }
 
   const check = () => {
-    const { files, from, until } = chosen;
+    const { files, from, until, correction, replaces } = chosen;
     if (!files.length) return put(outlet);
     showing(outlet, t("load.reading"), async (progress) => {
       if (files.reduce((sum, file) => sum + file.size, 0) > MAX_MIB * 2 ** 20)
         throw new ApiError(413, t("load.large", { size: MAX_MIB }));
-      const body = { files: await encoded(files), valid_from: from || undefined, valid_until: until || undefined };
+      const sent = (await encoded(files)).map((file) => revising(file, replaces.get(file.name)));
+      const body = { files: sent, valid_from: from || undefined, valid_until: until || undefined, correction };
       for (const name of GROUPS) body[name] = groupsIn(chosen[name]);
       const trial = { body: { ...body, skip_bad: true }, signal, progress };
       return preview(body, await upload("preview_knowledge", "knowledge/preview", trial));
     });
   };
   const take = (files) => {
-    chosen.files = files;
+    Object.assign(chosen, { files, replaces: new Map([...chosen.replaces].filter(([name]) => kept(files, name))) });
+    check();
+  };
+  const kept = (files, name) => files.some((file) => file.name === name && chosen.files.includes(file));
+  const replaceWith = (name, old) => {
+    chosen.replaces.set(name, old);
+    check();
+  };
+  const startOn = (from) => {
+    chosen.from = from;
+    redraw();
+  };
+  const replace = (old, file) => {
+    Object.assign(chosen, { files: [file], replaces: new Map() });
+    replaceWith(file.name, old);
+    outlet.scrollIntoView({ block: "center" });
+  };
+  const onchange = ({ target }) => {
+    chosen.correction = target.checked;
     check();
   };
   const day = (label, name) => field(label, bound(chosen, name, dayInput({ onchange: check })));
   check();
-  return card(
+  const element = card(
     { title: t("load.title"), lead: t("load.lead") },
     dropZone({ label: t("load.drop"), hint: t("load.kinds") }, take),
+    tick(t("load.correction"), { checked: Boolean(chosen.correction), onchange }),
     h(
       "details",
       { open: Boolean(chosen.from || chosen.until) },
@@ -117,4 +158,5 @@ export function loading({ signal, redraw }) {
     ),
     outlet,
   );
+  return { element, replace };
 }

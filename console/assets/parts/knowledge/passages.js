@@ -4,6 +4,7 @@ import { h } from "../../lib/dom.js";
 import { languageOf, t, term } from "../../lib/i18n.js";
 import { compared } from "../diff.js";
 import { prose } from "../layout.js";
+import { days } from "../timeline.js";
 
 const TONES = { added: "good", replaced: "caution", retired: "neutral" };
 
@@ -15,8 +16,8 @@ export const position = (text) =>
   );
 
 function place({ headings, position: where, valid_from, valid_until }) {
-  const days = (valid_from || valid_until) && t("days", { from: valid_from ?? "", to: valid_until ?? "" });
-  return [headings.join(" › "), position(where), days].filter(Boolean).join(" · ");
+  const span = (valid_from || valid_until) && days({ first_day: valid_from, last_day: valid_until });
+  return [headings.join(" › "), position(where), span].filter(Boolean).join(" · ");
 }
 
 export const passage = (each, content = each.content, attributes = {}) =>

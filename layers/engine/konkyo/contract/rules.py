@@ -64,6 +64,7 @@ class RulesChanged(Model):
     version: str
     published: bool
     warnings: list[str] = added([], description="What was left out of the files, and what lint found.")
+    scheduled: list[str] = added([], description="Revised rules that keep a scheduled revision which was not given.")
     confirmed: list[str] = added([])
     followed: list[str] = added([], description="Rules whose source clause was found, reworded or removed.")
     added: list[str] = []
@@ -79,6 +80,7 @@ class RulesChanged(Model):
             field: field.capitalize() for field in ("added", "revised", "drafted", "rejected", "retired", "confirmed")
         }
         changed = any(getattr(self, field) for field in labels)
+        labels["scheduled"] = "An earlier revision is still scheduled"
         labels["left"] = "No longer in the file, but in force until you retire them"
         lines = [
             f"{label}: {', '.join(ids) if len(ids) <= NAMES_SHOWN else f'{len(ids):,} rules'}"

@@ -75,8 +75,6 @@ class Draft:
                 "changed. If they are meant to be retired, sync once with --allow-loss."
             )
         self._source = upload.source
-        for name in left - set(formers.values()):
-            del self._origins[name]
         self.retire(Retirement.model_construct(names=sorted(lost)))
         overtaken = {copy: name for name, origin in self._origins.items() for copy in origin.overtaken.items()}
         problems = []
@@ -95,6 +93,9 @@ class Draft:
                     self._skip(names.get(file.path, file.name), error)
                 else:
                     problems += error.message.splitlines()
+        for name in left:
+            if not self._is_current(name):
+                del self._origins[name]
         if len(self._skipped) == len(upload.files):
             problems += self.reasons
         if problems := problems or (self._clashes() if self.unsaved else []):

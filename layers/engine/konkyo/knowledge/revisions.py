@@ -111,6 +111,8 @@ def _from_today(history: History, today: date) -> History:
 
 def _loaded(history: History, entry: Entry, load: Load, start: date, *, given: bool) -> History:
     first, last = entry.valid_from, entry.valid_until
+    if len(history) == 1 and history[0].entry == entry and not load.settles:
+        return history
     if first and history and load.redates and not given:
         is_renewal = history[-1].claim.last < first and not load.corrects
         if not (is_renewal or any(_begins(each, first) for each in history)):
@@ -119,6 +121,9 @@ def _loaded(history: History, entry: Entry, load: Load, start: date, *, given: b
         claim = stated_claim(claims(history), first, last)
     elif load.corrects and history:
         return _corrected(history, entry, load.corrects)
+    elif last and last < load.today and history and history[-1].claim.last == last:
+        # Text that has ended has no days left to be revised on.
+        return _corrected(history, entry, last)
     elif start == date.min and not history:
         claim = Claim(last=last or date.max)
     else:

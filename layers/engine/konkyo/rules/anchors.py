@@ -37,7 +37,8 @@ class Anchors:
         if source and kept:
             anchor = kept.model_copy(update={"since": date.min})
             since, _, wording = next(each for each in self._worded(source, anchor, self.texts) if day <= each[1])
-            return self._with(revision, anchor.model_copy(update={"since": since, "accepted": (wording,)}))
+            if wording:
+                return self._with(revision, anchor.model_copy(update={"since": since, "accepted": (wording,)}))
         name = self.texts.named(source) if source else None
         return (
             self._with(revision, self._new(source, name, self.texts.files[name], day)) if source and name else revision
@@ -67,6 +68,9 @@ class Anchors:
     def confirmed(self, revision: Revision) -> Revision:
         if not (revision.anchor and (source := revision.rule.source)):
             return revision
+        if not self._origin(source, revision.anchor):
+            # Its document was purged, so the source is read afresh.
+            return self.cast(revision.model_copy(update={"anchor": None}), ())
         found = self._worded(source, revision.anchor, self.texts)
         return self._with(revision, revision.anchor.accepting(wording for _, _, wording in found))
 

@@ -72,6 +72,9 @@ class Editing:
             for rule, file in group[same:]:
                 self._refuse_namesake(rule, file)
                 self._approve(self._new(rule, file=file), correction=correction)
+            others = (each for each in self.rules[rule_id] if group[same:] and each.rule not in wanted)
+            if any(each.is_live(self._today) and (each.first_day or date.min) > self._today for each in others):
+                self.changed["scheduled"].append(rule_id)
         files = {file for group in groups.values() for _, file in group if file}
         self.left = [
             rule_id
