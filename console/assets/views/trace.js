@@ -32,7 +32,7 @@ function given({ input, caller, record, trace_id }) {
   );
 }
 
-function outcome({ reply, failure, trace_id }, visit) {
+function outcome({ input, reply, failure, trace_id }, visit) {
   if (reply?.verdict) return withCorrections(trace_id, reply.verdict, verdictCard(reply), visit);
   if (reply) return answerCard({ ...reply, as_of: input.as_of }, marking(trace_id, reply, { recall: true }));
   const where = facts([
