@@ -20,7 +20,7 @@ def test_a_dropped_file_answers_once_it_is_published_and_until_it_is_retired(vis
     assert site.ask(question)["decision"]["decision_type"] == "defer"
     expect(press(page, "Publish").get_by_text("Published.")).to_be_visible()
     expect(ask(go(page, "ask"), question).locator("mark")).to_have_text("The foghorn is tested every 11 days.")
-    go(page, "knowledge").locator(".items li", has_text="foghorn.md").get_by_role("button").click()
+    go(page, "knowledge").locator(".items li", has_text="foghorn.md").get_by_role("button", name="Retire").click()
     expect(press(page, "Retire now").get_by_text("foghorn.md is retired")).to_be_visible()
     assert site.ask(question)["decision"]["decision_type"] == "defer"
 
