@@ -1,12 +1,13 @@
-from datetime import date, timedelta
+from datetime import timedelta
 
 from playwright.sync_api import expect
 
+from konkyo.base import clock
 from tests.browser.pages import choose, follow, go, press, settled
 from tests.browser.reviewing import report
 from tests.support import add, konkyo
 
-LATER = date.today() + timedelta(90)
+LATER = clock.today() + timedelta(90)
 
 
 def quoted(site, question, **options):
@@ -17,7 +18,9 @@ def quoted(site, question, **options):
 def test_a_look_alike_with_a_stated_start_is_scheduled_as_a_revision_and_can_be_called_off(visit, site):
     text, question = "Kayak hire costs {} dollars an hour, paddles and helmets included.", "What does kayak hire cost?"
     add(site.client(), {"Kayak hire.md": text.format(12)})
-    page = choose(visit("knowledge"), {"Kayak hire v2.md": f"{text.format(15)}\n\nThis policy takes effect on {LATER}."})
+    page = choose(
+        visit("knowledge"), {"Kayak hire v2.md": f"{text.format(15)}\n\nThis policy takes effect on {LATER}."}
+    )
     press(press(page, "Replace Kayak hire.md with it"), f"Put it in force from {LATER}")
     expect(page.locator(".timeline li").last).to_contain_text(f"From {LATER}")
     expect(press(page, "Publish").get_by_text("Today's answers stay as they are")).to_be_visible()
@@ -67,7 +70,7 @@ def test_an_owners_answer_is_found_corrected_outdated_and_edited(visit, site):
     item = visit("review?tab=reported").locator(".waiting", has_text=question)
     item.get_by_role("button").first.click()
     item.locator("textarea").fill("For 27 hours.")
-    expect(press(item.page, "Publish the answer").get_by_text("replace")).to_be_visible()
+    expect(press(item.page, "Publish as knowledge").get_by_text("It replaces the earlier")).to_be_visible()
     page = choose(go(item.page, "knowledge?q=pontoon"), {"pontoon.md": text.format(28)})
     expect(page.locator(".waiting", has_text=question)).to_contain_text("For 27 hours.")
     expect(page.locator(".notice", has_text="will be hedged")).to_contain_text(question)
@@ -75,7 +78,7 @@ def test_an_owners_answer_is_found_corrected_outdated_and_edited(visit, site):
     item = go(page, "review?tab=outdated").locator(".waiting", has_text=question)
     item.get_by_role("button", name="Edit").click()
     item.locator("textarea").fill("For 29 hours.")
-    expect(press(page, "Publish the answer").get_by_text("pontoon.md says otherwise")).to_be_visible()
+    expect(press(page, "Publish as knowledge").get_by_text("pontoon.md says otherwise")).to_be_visible()
 
 
 def test_a_rules_page_shows_its_timeline_and_clause_and_retires_one_revision(visit, site):
@@ -85,7 +88,7 @@ def test_a_rules_page_shows_its_timeline_and_clause_and_retires_one_revision(vis
     rule = {"id": name, "statement": "Less.", "scope": {"domain": name}, "expression": "tonnes <= 30"}
     site.post("rules/load", {"rules": [rule | {"valid_from": str(LATER)}]})
     for days in (20, 30):
-        ends = {"valid_from": str(date.today() + timedelta(10)), "valid_until": str(date.today() + timedelta(days))}
+        ends = {"valid_from": str(clock.today() + timedelta(10)), "valid_until": str(clock.today() + timedelta(days))}
         site.post("rules/drafts", {"rule": rule | ends})
     add(site.client(), {"cranes.md": text.format(50)})
     page = visit(f"rules/{name}")

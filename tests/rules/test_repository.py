@@ -12,6 +12,7 @@ from konkyo.contract.knowledge import LIST_KNOWLEDGE
 from konkyo.contract.operation import Caller, Nothing
 from konkyo.contract.policy import AMEND_POLICY
 from konkyo.contract.rules import APPROVE_RULE, DraftId
+from konkyo.rules.ruleset import RuleSet
 from konkyo.sdk.demo import load_demo
 from tests.rules.support import R_042, check, load, rule
 from tests.support import add
@@ -237,3 +238,8 @@ def test_the_day_is_the_stores_whatever_the_hosts_zone(service, monkeypatch, req
     assert str(service.engine.register("rules").time_zone()) == "Europe/London"
     with pytest.raises(BadInput, match="Tokyo is not a time zone"):
         AMEND_POLICY.parse({"time_zone": "Tokyo"})
+
+
+def test_revisions_that_count_on_no_day_are_not_kept_ready_for_checks(service):
+    versions = [load(service, limit(cap)).version for cap in range(6)]
+    assert [term.revision for term in service.engine.rules.get(versions[-1], RuleSet).terms] == [1, 6]

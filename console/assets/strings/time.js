@@ -9,7 +9,7 @@ export default {
   "timeline.assumed": { en: "Before the first load: hedged", ja: "初回登録より前：留保付きで回答" },
   "timeline.read": { en: "Read this text", ja: "この期間の内容を見る" },
   "timeline.shown": { en: "As it stands on {day}", ja: "{day} 時点の内容" },
-  "timeline.callOff": { en: "Call off", ja: "取り消す" },
+  "timeline.callOff": { en: "Call off", ja: "撤回" },
   "timeline.callingOff": {
     en: "The revision of {day} will not take effect, and the text before it carries on.",
     ja: "{day} からの改訂を取り消します。それまでの内容が引き続き有効になります。",
@@ -51,7 +51,7 @@ export default {
     en: "They still answer questions about their own days.",
     ja: "有効だった期間についての質問には、引き続き使われます。",
   },
-  "knowledge.rollBack": { en: "Roll back to this version", ja: "この版に戻す" },
+  "knowledge.rollBack": { en: "Roll back to this version", ja: "この版に復元" },
   "knowledge.rollingBack": {
     en: "From today every file will be as in version {number}. That is recorded as a new version.",
     ja: "本日から、すべてのファイルが第{number}版の状態に戻ります。この操作は新しい版として記録されます。",
