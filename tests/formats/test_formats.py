@@ -5,6 +5,7 @@ import re
 import shutil
 import sqlite3
 from contextlib import closing
+from datetime import timedelta
 from zipfile import ZipFile
 
 import pytest
@@ -34,6 +35,7 @@ from konkyo.service.keys import holder
 from konkyo.storage.local import archive
 from tests.audit_support import Folder
 from tests.formats.make import FACTS, PASSPHRASE, SAMPLES
+from tests.support import add
 
 SAMPLE = SAMPLES / "format-1"
 EXPECTED = json.loads((SAMPLE / "expected.json").read_bytes())
@@ -134,6 +136,19 @@ def test_every_trace_replays_and_only_a_changed_engine_makes_a_difference(call, 
     for trace_id in EXPECTED["erased"]:
         with pytest.raises(Gone):
             call(REPLAY, trace_id=trace_id, live=live)
+
+
+def test_its_files_count_from_the_days_in_its_log_and_no_replaced_text_comes_back(service, call, calendar):
+    loaded = service.engine.register("knowledge").edition(1).time.astimezone().date()
+    calendar(loaded + timedelta(30))
+    for _ in ("as it was stored", "after its next change"):
+        before, since = (
+            call(ASK, text="How many seats does the canteen have?", as_of=day)
+            for day in (loaded - timedelta(1), loaded)
+        )
+        assert [each["decision"]["decision_type"] for each in (before, since)] == ["hedge", "assert"]
+        assert "120 seats" in before["generated_response"]
+        add(service, {"other.md": "Dogs stay outside."})
 
 
 def test_it_can_be_carried_on(service, call):
