@@ -146,7 +146,7 @@ def test_its_files_count_from_the_days_in_its_log_and_no_replaced_text_comes_bac
             call(ASK, text="How many seats does the canteen have?", as_of=day)
             for day in (loaded - timedelta(1), loaded)
         )
-        assert [each["decision"]["decision_type"] for each in (before, since)] == ["hedge", "assert"]
+        assert ["first loaded after" in each["generated_response"] for each in (before, since)] == [True, False]
         assert "120 seats" in before["generated_response"]
         add(service, {"other.md": "Dogs stay outside."})
 
