@@ -189,6 +189,8 @@ def test_without_the_extra_a_scan_is_named_and_a_file_of_scans_is_refused(monkey
     monkeypatch.setattr("konkyo.ingest.readers.pdf.recognition.is_installed", lambda: False)
     converted, _ = conversion.convert("a.pdf", pdf(line("One.", 700), SCAN + line("Annex B", 760)))
     assert list(converted.report.notes()) == ["pictures were not read (page 2)."]
+    slide = "Gates open at six on every working day of the whole year."
+    assert conversion.convert("slides.pdf", pdf(SCAN + line(slide, 700)))[0].markdown.strip() == slide
     with pytest.raises(BadInput, match=r"^scan\.pdf: its pages are scans.*`ocr` extra"):
         conversion.convert("scan.pdf", pdf(SCAN + line("Scanned 1 May", 400), SCAN))
 

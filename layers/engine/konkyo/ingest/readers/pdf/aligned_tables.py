@@ -1,6 +1,7 @@
 """Tables that only the alignment of their text shows."""
 
 import math
+import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
@@ -11,7 +12,7 @@ from konkyo.ingest.readers.pdf.parts import RAISED, Line, Page, Piece, Table, cl
 from konkyo.ingest.readers.pdf.rows import is_figure, starts_row
 from konkyo.ingest.report import Report
 
-_Slots = list[Piece | None]
+_OTHER_LABEL = re.compile(f"[—ア-ン]|{RAISED.pattern}")
 
 
 def with_aligned_tables(page: Page, report: Report) -> Iterator[Line | Table]:
@@ -29,8 +30,8 @@ def with_aligned_tables(page: Page, report: Report) -> Iterator[Line | Table]:
 def has_cells(line: Line) -> bool:
     """A gap after a list's marker or an article's number parts no cells."""
     first = line.pieces[0].text
-    is_label = typed_marker(f"{first}　A", {}) or division(first) or SECTION_NUMBER.fullmatch(first) or first == "—"
-    return len(line.pieces) > (2 if is_label or RAISED.fullmatch(first) else 1)
+    is_label = typed_marker(f"{first}　A", {}) or division(first) or SECTION_NUMBER.fullmatch(first)
+    return len(line.pieces) > (2 if is_label or _OTHER_LABEL.fullmatch(first) else 1)
 
 
 def _stretch(flow: Sequence[Line | Table], start: int) -> list[Line]:
@@ -143,10 +144,12 @@ def _rows(lines: Sequence[Line], columns: Sequence[Box]) -> tuple[list[list[list
     is_ruled = sum(line.ruled for line in lines[1:]) > 1 and 3 * sum(line.ruled for line in lines) >= len(lines)
     # A narrow column's longest line says nothing of where it would wrap.
     rooms = [column.width if column.width > 10 * lines[0].size else math.inf for column in columns]
+    # The first step may be a header's.
+    least, most = min(steps, default=0), max(steps[1:], default=0)
     rows: list[list[list[Piece]]] = []
     is_sure = True
     for line, step in zip(lines, [0, *steps], strict=True):
-        slots: _Slots = [None] * len(columns)
+        slots: list[Piece | None] = [None] * len(columns)
         for piece in line.pieces:
             earlier = slots[at := _column(piece, columns)]
             slots[at] = (
@@ -159,13 +162,13 @@ def _rows(lines: Sequence[Line], columns: Sequence[Box]) -> tuple[list[list[list
         else:
             last = [cell[-1] if cell else None for cell in rows[-1]]
             starts = starts_row(last, slots, rooms)
-            is_tight = step < 1.5 and step < 0.85 * max(steps[1:], default=0)
+            is_tight = step < 1.5 and step < 0.85 * most
             has_figures = any(
                 a and b and is_figure(a.text) and is_figure(b.text) for a, b in zip(last, slots, strict=True)
             )
             if (is_ruled or is_tight) and not has_figures and not all(slots):
                 starts = False
-            elif step > 1.2 * min(steps) and step > 1.5 and min(steps) >= 0.95 and len(line.pieces) > 1:
+            elif step > max(1.2 * least, 1.5) and least >= 0.95 and len(line.pieces) > 1:
                 starts = True
             elif not starts or len(line.pieces) == 1:
                 is_sure = False

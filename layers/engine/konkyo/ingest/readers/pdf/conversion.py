@@ -10,7 +10,7 @@ from konkyo.ingest.readers.pdf.aligned_tables import with_aligned_tables
 from konkyo.ingest.readers.pdf.footnotes import take_footnotes
 from konkyo.ingest.readers.pdf.markdown import to_markdown
 from konkyo.ingest.readers.pdf.pages import read_pages
-from konkyo.ingest.readers.pdf.parts import RAISED, Page
+from konkyo.ingest.readers.pdf.parts import RAISED, Page, is_garbled
 from konkyo.ingest.readers.pdf.running import drop_contents, drop_running_lines
 
 _BREAK = re.compile(f"{RAISED.pattern}|(?<=[^\\x00-\\x7f]) ")
@@ -33,7 +33,7 @@ def convert(name: str, data: bytes) -> tuple[Converted, tuple[int, ...]]:
     for page in pages:
         page.flow = list(with_aligned_tables(page, report))
     markdown, spans = to_markdown(pages, footnotes, body)
-    if 10 * len(re.findall("[\ue000-\uf8ff\ufffd]", markdown)) > len(markdown):
+    if is_garbled(markdown):
         raise BadInput(f"{name}: its fonts do not say which characters they draw. Load the original document.")
     plain = [(page.place, _BREAK.sub("\n", run.text)) for page in pages for run in page.plain]
     return Converted(markdown, report, plain, pages=spans), tuple(found.recognised)

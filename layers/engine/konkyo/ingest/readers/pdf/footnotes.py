@@ -7,9 +7,10 @@ from dataclasses import dataclass, field
 
 from konkyo.ingest.readers.pdf.parts import RAISED, Line, Page, closes, joined, raised
 
-_LABEL = re.compile(r"(\x02[^\x03]*\x03|[※注*]?\d{1,3}(?![\d,%]|\.\d)|[*∗†‡§※]{1,3}|[a-z]\b|[ivx]{1,4}\b)[.)）]? ?")
+_LABEL = re.compile(r"(\x02[^\x02\x03]*\x03|[※注*]?\d{1,3}(?![\d,%]|\.\d)|[*∗†‡§※]{1,3}|[a-z]\b|[ivx]{1,4}\b)[.)）]? ?")
 _MARK = re.compile(rf"(?<![\d ck]m){RAISED.pattern}")
 """The 2 of 30 m² refers to no note."""
+_SMALL = 0.95
 KEY = "#"
 """Starts the raised mark that names a note by its number in the whole document."""
 
@@ -36,13 +37,8 @@ def take_footnotes(pages: Sequence[Page], body: float) -> list[str]:
             in_notes = bool(taken) and above is taken[-1]
             label = _LABEL.match(line.text)
             referring = waiting.get(name := _labels(label[1])[0], []) if label else []
-            is_small = line.size < 0.95 * body
-            # A number that only opens a line could be a list's, so it needs a second sign.
-            is_set_apart = bool(referring) and (
-                (is_small or in_notes or (line.ruled and page in referring) or name[0] in "ivx")
-                and _is_at_foot(line, page)
-            )
-            if label and referring and (is_set_apart or RAISED.match(line.text) or not name[-1].isalnum()):
+            is_set_apart = line.size < _SMALL * body or in_notes or (line.ruled and page in referring)
+            if label and referring and _opens_note(name, line, page, is_set_apart=is_set_apart):
                 for earlier in [page] if page in referring else referring:
                     keys[earlier.number][name] = len(notes)
                 del waiting[name]
@@ -67,17 +63,20 @@ def _labels(mark: str) -> list[str]:
     return unicodedata.normalize("NFKC", mark).replace("∗", "*").strip("\x02\x03()").split(",")
 
 
-def _is_at_foot(line: Line, page: Page) -> bool:
+def _opens_note(name: str, line: Line, page: Page, *, is_set_apart: bool) -> bool:
+    """A number that opens a line could be a list's, so it must be raised, or stand apart at the foot."""
+    if RAISED.match(line.text) or not name[-1:].isalnum():
+        return True
     below = (other for other in page.lines if other.box.top > line.box.top and other.edge == line.edge)
-    return all(other.size < line.size + 0.5 for other in below)
+    return (is_set_apart or name[0] in "ivx") and all(other.size < line.size + 0.5 for other in below)
 
 
 def _goes_on(note: _Note, line: Line, taken: Sequence[Line], body: float) -> bool:
     """Whether the line is more of the note: just under it, or under the rule at the foot of the next page."""
     is_open = not closes(note.texts[-1])
     if not taken:
-        return is_open and line.ruled and line.size < 0.95 * body
-    return 0 < line.box.y - taken[-1].box.y < 1.9 * line.size and (is_open or line.size < 0.95 * body)
+        return is_open and line.ruled and line.size < _SMALL * body
+    return 0 < line.box.y - taken[-1].box.y < 1.9 * line.size and (is_open or line.size < _SMALL * body)
 
 
 def _rename_marks(page: Page, keys: dict[str, int]) -> None:

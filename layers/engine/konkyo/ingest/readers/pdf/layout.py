@@ -76,6 +76,8 @@ def _for_vertical_reading(sheet: Sheet, report: Report) -> Iterator[Letter]:
     for order, group in enumerate(groups):
         letter = as_one(group)
         if not min(body.top, MARGIN * height) < letter.box.y < max(body.bottom, (1 - MARGIN) * height):
+            if len(group) > 7:  # It is more than a page number.
+                report.add("running", "", letter.text)
             continue
         if len(group) > 4:
             report.add("doubtful", sheet.page.place, letter.text)

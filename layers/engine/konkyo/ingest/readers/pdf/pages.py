@@ -17,13 +17,15 @@ from konkyo.ingest.readers.pdf.geometry import Box, Finder
 from konkyo.ingest.readers.pdf.layout import Layout, Sheet, make_level
 from konkyo.ingest.readers.pdf.letters import SLANTED, in_drawing_order, letters_of
 from konkyo.ingest.readers.pdf.lines import as_one, text_of
-from konkyo.ingest.readers.pdf.parts import BLACK, WHITE, Letter, Page
+from konkyo.ingest.readers.pdf.parts import BLACK, WHITE, Letter, Page, is_garbled
 from konkyo.ingest.readers.pdf.visibility import SCANNED, Unseen, is_blacked, unseen_of, without
 from konkyo.ingest.report import Report
 from konkyo.ingest.tables.limits import MAX_DOCUMENT_CHARS, MAX_PAGES, MAX_RECOGNISED_PAGES, over
 
 _LABEL_CHARS = 200
-"""A scan may have this much typed on it: a label, a date, a page number."""
+"""A page of pictures with less typed on it may be a scan with a label."""
+_STAMP_CHARS = 40
+"""With less than this, such as a date or a page number, it has no text of its own."""
 _SMALLEST_PICTURE = 0.03
 """As a share of the page. A smaller one is a logo or an icon."""
 
@@ -84,9 +86,7 @@ class _PageReader:
         self._leave_out_unseen()
         self._apply_annotations()
         self._read_pictures()
-        if 10 * sum("\ue000" <= letter.text <= "\uf8ff" or letter.text == "\ufffd" for letter in self._letters) > len(
-            self._letters
-        ):
+        if is_garbled("".join(letter.text for letter in self._letters)):
             self._pages.report.add("doubtful", self._page.place)
         if self._letters:
             strokes = self._drawings.strokes + self._annotations.strokes
@@ -165,7 +165,7 @@ class _PageReader:
                 self._letters += found
                 self._note_recognised()
                 return
-        if is_scan and (is_drawn or self._drawings.pictured > 0.5):
+        if (is_drawn or self._drawings.pictured > 0.5) and len(self._letters) < _STAMP_CHARS:
             self._pages.unread.append(number)
         if is_scan or self._drawings.pictured > _SMALLEST_PICTURE:
             self._pages.report.add("picture", self._page.place)

@@ -17,7 +17,7 @@ BLACK: Colour = (0, 0, 0)
 
 LARGE = 1.08
 """Type is large if it is this many times the size of the text."""
-RAISED = re.compile("\x02([^\x03]*)\x03")
+RAISED = re.compile("\x02([^\x02\x03]*)\x03")
 """Raised figures and signs keep these marks round them until it is known whether they refer to a footnote."""
 
 
@@ -138,6 +138,11 @@ def raised(label: str) -> str:
 
 def closes(text: str) -> bool:
     return ends_sentence(RAISED.sub("", text))
+
+
+def is_garbled(text: str) -> bool:
+    """Whether much of it is in fonts that do not say which characters they draw."""
+    return 10 * len(re.findall("[\ue000-\uf8ff\ufffd]", text)) > len(text)
 
 
 def is_wide(character: str) -> bool:
