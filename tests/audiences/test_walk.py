@@ -135,7 +135,8 @@ def requests(operation, fields):
 
 def told(service, operation, request, caller):
     try:
-        return service.call(operation, request, caller=caller).model_dump_json()
+        # Not as JSON, in which the bytes of a file would be in base64.
+        return repr(service.call(operation, request, caller=caller).model_dump())
     except KonkyoError as error:
         return error.message
 
@@ -153,6 +154,7 @@ def test_no_operation_tells_an_outsider(service, fields):
         if operation.method == "GET" and any(MARKER in told(service, operation, each, insider) for each in sent)
     }
     assert telling >= {"export_knowledge", "diff_knowledge", "show_source", "knowledge_history", "search_rules"}
+    assert "open_original" in telling
     leaks = [
         (operation.name, request)
         for operation, sent in walked.items()
