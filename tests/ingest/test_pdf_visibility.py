@@ -161,7 +161,7 @@ def scanned(page):
 
 
 def test_a_scan_is_recognised_in_both_languages_beside_its_typed_label():
-    sheet = line("Gates open at six.", 700, size=13) + line("駐車場の料金は月額二千円とする。", 660, size=13)
+    sheet = line("Gates open at six.", 700, size=13) + line("第３条　駐車場の料金は月額二千円とする。", 660, size=13)
     sheet += cells([("Gate", "Cars", "Vans"), ("North", "40", "12"), ("South", "25", "8")], (72, 200, 300), 600, 24)
     askew = f"1 0.015 -0.015 1 0 0 cm {sheet}"
     found = Read(pdf(line("Dogs stay outside.", 700), scanned(askew) + line("Annex B.", 760)))
@@ -173,7 +173,11 @@ def test_a_scan_is_recognised_in_both_languages_beside_its_typed_label():
         "Gate: North | Cars: 40 | Vans: 12",
         "Gate: South | Cars: 25 | Vans: 8",
     ]
-    assert {(each.position, each.caveats) for each in found.passages} == {("page 1", ()), ("page 2 (OCR)", ("ocr",))}
+    assert {(each.position, each.caveats) for each in found.passages} == {
+        ("page 1", ()),
+        ("page 2 (OCR)", ("ocr",)),
+        ("第3条, page 2 (OCR)", ("ocr",)),
+    }
     assert found.places("recognised") == ["page 2"]
 
 

@@ -3,6 +3,7 @@
 import cmath
 import os
 import pickle
+import re
 from importlib.util import find_spec
 from statistics import median
 from typing import Any
@@ -15,6 +16,9 @@ from konkyo.ingest.tables.confined import confined
 
 _PIXELS = 1600
 """Of a page's longer side."""
+
+_ARTICLE = re.compile(r"^【?第[\d一二三四五六七八九十百]{1,7}[章節条](?:の\d{1,3})?+(?=[^\sにのをでとはが、第及又(（])")
+"""Recognition loses the space after the number that opens an article."""
 
 _Found = tuple[str, list[complex]]
 """A line's text, and its corners clockwise from the top left."""
@@ -43,7 +47,9 @@ def recognise(name: str, page: pdfium.PdfPage) -> list[Letter]:
         middle = sum(corners) / 4 * straighten
         box = Box(middle.real, middle.imag, middle.real, middle.imag)
         box = box.grown(size / 2, reach) if is_vertical else box.grown(reach, size / 2)
-        letters.append(Letter(text, box, Style(size, turns=int(is_vertical)), -2 - order, spaced=True))
+        letters.append(
+            Letter(_ARTICLE.sub(r"\g<0> ", text), box, Style(size, turns=int(is_vertical)), -2 - order, spaced=True)
+        )
     return letters
 
 
