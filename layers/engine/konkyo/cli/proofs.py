@@ -11,12 +11,13 @@ from konkyo.audit.checkpoints import NOTE, PublicKey
 from konkyo.audit.checks import Unproven
 from konkyo.audit.sheet import ENCODING, Sheet
 from konkyo.base.errors import BadInput
+from konkyo.base.model import Model
 from konkyo.base.text import counted
 from konkyo.cli.output import inert_json
 from konkyo.contract.audit import SWEEP, Cursor, Part, Problem
 from konkyo.contract.disclosure import EXPORT_PERSON, PersonQuery
 from konkyo.contract.in_force import COPY_IN_FORCE, CopyQuery
-from konkyo.contract.operation import Backend, Nothing
+from konkyo.contract.operation import Backend, Nothing, Operation, Q, R
 from konkyo.contract.proofs import CHECKPOINT, EXPORT, PUBLIC_KEY, LogQuery, Since
 
 MAX_RECEIPT_BYTES = 32 * 2**20
@@ -60,21 +61,28 @@ def growth_problems(konkyo: Backend, kept: str) -> list[Problem]:
 
 
 def export_lines(konkyo: Backend, query: LogQuery) -> Iterator[bytes]:
-    while True:
-        page = konkyo.call(EXPORT, query)
-        yield from (f"{inert_json(line.model_dump_json())}\n".encode() for line in page.lines)
-        if page.next is None:
-            return
-        query = query.model_copy(update={"leaf": page.next})
+    return (_line(line) for page in _pages(konkyo, EXPORT, query, "leaf") for line in page.lines)
 
 
 def person_lines(konkyo: Backend, query: PersonQuery) -> Iterator[bytes]:
+    return map(_line, _pages(konkyo, EXPORT_PERSON, query, "before"))
+
+
+def copy_lines(konkyo: Backend, query: CopyQuery) -> Iterator[bytes]:
+    return map(_line, _pages(konkyo, COPY_IN_FORCE, query, "place"))
+
+
+def _pages(konkyo: Backend, operation: Operation[Q, R], query: Q, cursor: str) -> Iterator[R]:
+    """`cursor` is the field of the query that takes a page's `next`."""
     while True:
-        page = konkyo.call(EXPORT_PERSON, query)
-        yield f"{inert_json(page.model_dump_json())}\n".encode()
-        if page.next is None:
+        yield (page := konkyo.call(operation, query))
+        if (following := dict(page)["next"]) is None:
             return
-        query = query.model_copy(update={"before": page.next})
+        query = query.model_copy(update={cursor: following})
+
+
+def _line(line: Model) -> bytes:
+    return f"{inert_json(line.model_dump_json())}\n".encode()
 
 
 def export_check(path: Path) -> Callable[[Iterable[bytes], PublicKey, Path | None], str] | None:
@@ -84,15 +92,6 @@ def export_check(path: Path) -> Callable[[Iterable[bytes], PublicKey, Path | Non
             json.loads(file.readline(MAX_RECEIPT_BYTES))["kind"]
         ]
     return None
-
-
-def copy_lines(konkyo: Backend, query: CopyQuery) -> Iterator[bytes]:
-    while True:
-        page = konkyo.call(COPY_IN_FORCE, query)
-        yield f"{inert_json(page.model_dump_json())}\n".encode()
-        if page.next is None:
-            return
-        query = query.model_copy(update={"place": page.next})
 
 
 def check_copy(lines: Iterable[bytes], key: PublicKey, csv: Path | None) -> str:

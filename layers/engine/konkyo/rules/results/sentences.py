@@ -40,6 +40,10 @@ PHRASES = {
     "unexcused": ("The exception does not apply:", "例外にも当たりません。"),
     "needs": ("It cannot be settled without {}.", "判定には{}が必要です。"),
     "unjudged": ("A person must judge this.", "担当者の判断が必要です。"),
+    "unconfirmed": (
+        "Its source has changed, and an owner has yet to confirm it.",
+        "根拠の条文が改訂されており、管理者の再確認を受けていません。",
+    ),
     "outage": ("The judging model could not be reached.", "判定モデルに接続できませんでした。"),
     "earlier": ("{} includes, among the latest: {}.", "{}には{}などが含まれます。"),
     "row": ("row {}", "{}行目"),
@@ -77,7 +81,7 @@ class Sentences:
         return PHRASES[phrase][self._column].format(*parts)
 
     def why(self, compiled: Compiled, finding: Finding, result: RuleResult, facts: Facts) -> list[str]:
-        if finding.status in ("unjudged", "outage"):
+        if finding.status in ("unjudged", "unconfirmed", "outage"):
             return [self.say(finding.status)]
         said: list[str] = []
         if compiled.body and compiled.body.run(facts) is False:
