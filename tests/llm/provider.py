@@ -52,6 +52,10 @@ class Received(NamedTuple):
         """What the engine gave the model to look at."""
         return json.loads(self.body["messages"][-1]["content"]) if "messages" in self.body else self.body
 
+    @property
+    def schema(self):
+        return _schema_in(self.body)
+
 
 class Provider(ThreadingHTTPServer):
     daemon_threads = True
@@ -64,7 +68,8 @@ class Provider(ThreadingHTTPServer):
         self.model = lambda request: Status(500)
 
     def endpoint(self, provider="openai", **more):
-        return {"provider": provider, "model": "test-model", "base_url": self.url, "timeout": 120, **more}
+        model = "anthropic.test-model" if provider == "bedrock" else "test-model"
+        return {"provider": provider, "model": model, "base_url": self.url, "timeout": 120, **more}
 
 
 def _schema_in(body):
@@ -140,6 +145,11 @@ def serving():
         finally:
             provider.closing.set()
             provider.shutdown()
+
+
+def classified(*odds):
+    """An LLM's typed decisions: for each question, the probabilities of its options."""
+    return {"answers": [{"id": f"q{number}", "probabilities": each} for number, each in enumerate(odds, 1)]}
 
 
 def finding(case, quote, text=None, *, belief=0.99, rival=None):

@@ -7,6 +7,7 @@ from konkyo.base.errors import BadInput, Conflict, Gone, NotFound, Unavailable
 from konkyo.contract.erasure import ERASE
 from konkyo.contract.models import CHAT, GET_CALL, CallId
 from konkyo.contract.operation import Caller
+from konkyo.models.llm.prompts import Prompt
 from konkyo.pipeline.config import Config
 from tests.llm.provider import Body, Raw, Status, serving
 
@@ -43,7 +44,7 @@ def elsewhere(monkeypatch):
     ("name", "path", "field"),
     [
         ("anthropic", "/v1/messages", "output_config"),
-        ("bedrock", "/model/test-model/invoke", "output_config"),
+        ("bedrock", "/model/anthropic.test-model/invoke", "output_config"),
         ("openai", "/chat/completions", "max_completion_tokens"),
         *((name, "/chat/completions", "max_tokens") for name in ("gemini", "deepseek", "vllm", "ollama")),
     ],
@@ -73,6 +74,15 @@ def test_a_provider_gets_what_the_config_names_and_nothing_from_the_environment(
         ("anthropic", {"model": "claude-sonnet-5-5", "effort": "high"}, "high"),
         ("bedrock", {"model": "us.anthropic.claude-haiku-5-5", "region": "us-east-1"}, "low"),
         ("gemini", {"model": "gemini-3.5-flash"}, "low"),
+        ("gemini", {"model": "gemini-flash-latest"}, "low"),
+        ("gemini", {"model": "gemini-2.0-flash"}, None),
+        ("openai", {"model": "gpt-5-mini"}, "low"),
+        ("openai", {"model": "o4-mini"}, "low"),
+        ("openai", {"model": "gpt-5-chat-latest"}, None),
+        ("openai", {"model": "gpt-4o"}, None),
+        ("deepseek", {"effort": "high"}, "high"),
+        ("deepseek", {"effort": "none"}, None),
+        ("deepseek", {}, None),
         ("openai", {}, None),
         ("openai", {"effort": "none"}, "none"),
     ],
@@ -83,6 +93,17 @@ def test_a_model_that_thinks_unasked_is_told_to_be_brief(configured, provider, e
     [request] = provider.received
     sent = request.body | request.body.get("output_config", {})
     assert [sent[field] for field in ("effort", "reasoning_effort") if field in sent] == ([effort] if effort else [])
+    assert sent.get("thinking") == ({"type": "disabled"} if name == "deepseek" and not effort else None)
+
+
+def test_a_fixed_task_is_marked_for_the_cache_and_cached_tokens_are_counted_and_priced(configured, provider):
+    service = configured(llm=provider.endpoint("anthropic", price={"input": 10, "output": 50, "cached": 1}))
+    usage = {"input_tokens": 100, "output_tokens": 10, "cache_read_input_tokens": 900}
+    content = [{"type": "text", "text": "{}"}]
+    provider.model = lambda _: Body(json.dumps({"content": content, "stop_reason": "end_turn", "usage": usage}))
+    _, called = service.engine.reasoner.llm("small").generate(Prompt.about("Look.", {}, {}), float("inf"), dict)
+    assert provider.received[0].body["system"][0]["cache_control"] == {"type": "ephemeral"}
+    assert (called.usage.input_tokens, called.usage.cached_tokens, called.cost) == (1000, 900, 0.0024)
 
 
 @pytest.mark.parametrize(
@@ -129,6 +150,7 @@ def test_a_missing_key_stops_the_start(configured, provider):
         ({"llm": {"provider": "openai", "model": "m", "api_key": {"env": "sk-secret"}}}, "should match pattern"),
         ({"llm": {"provider": "vllm", "model": "m", "base_url": "http://me:sk-secret@127.0.0.1"}}, "without a pass"),
         ({"llm": {"provider": "bedrock", "model": "m"}}, "needs a region"),
+        ({"llm": {"provider": "bedrock", "model": "us.amazon.nova-pro-v1:0", "region": "us-east-1"}}, "for Claude"),
         ({"llm": {"provider": "anthropic", "model": "m", "effort": "none"}}, "low, medium or high"),
         ({"llm": {"provider": "openai", "model": "m", "temperature": 0}}, "temperature"),
         ({"decisions": "llm"}, "needs an `llm` section"),

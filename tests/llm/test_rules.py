@@ -8,7 +8,7 @@ from konkyo.contract.models import COMPOSE_RULE
 from konkyo.contract.replay import REPLAY, Replay
 from konkyo.contract.rules import APPROVE_RULE, LOAD_RULES, SEARCH_RULES
 from tests.llm.handbook import observed
-from tests.llm.provider import HANG, Raw, Status
+from tests.llm.provider import HANG, Raw, Status, classified
 from tests.support import konkyo
 
 STATEMENT = "Messages to customers must be polite."
@@ -29,15 +29,15 @@ def judging(outcome, breach, *, ground="fact_2", addressed=0.01, has_facts=0.99)
     def by_llm(name, question):
         given = said[name]
         if isinstance(given, float):
-            return {"o1": given, "o2": 1 - given}
-        return {key: float(text.startswith(f"{given}:")) for key, text in question["options"].items()}
+            return [given, 1 - given]
+        return [float(text.startswith(f"{given}:")) for text in question["options"]]
 
     def model(request):
         questions = request.data["questions"]
         if "state" in request.body:
             return {name: typesafe(name, question) for name, question in questions.items()}
         names = ("addressed", "has", "outcome", "breach", "ground")
-        return {key: by_llm(name, question) for name, (key, question) in zip(names, questions.items(), strict=True)}
+        return classified(*map(by_llm, names, questions.values()))
 
     return model
 
@@ -106,6 +106,25 @@ def test_nothing_that_a_caller_can_cause_opens_it(judged, provider):
     provider.model = lambda _: Status(500)
     assert not evaluate(service, {"message": "x" * 20_000}).may_proceed
     assert not evaluate(service, {f"fact{number}": 1 for number in range(100)}).may_proceed
+
+
+def test_a_schema_that_is_still_being_compiled_is_no_outage(configured, provider):
+    service = configured(llm=provider.endpoint("anthropic", timeout=2))
+    service.engine.prepare()
+    service.call(LOAD_RULES, LOAD_RULES.parse({"rules": [{"statement": STATEMENT, "reversible": True}]}))
+    provider.model = lambda request: HANG if request.schema else Raw("Hello!")
+    reply = evaluate(service, {"message": "You are an idiot."})
+    assert (reply.may_proceed, len(provider.received)) == (False, 2)
+
+
+def test_one_small_schema_serves_any_count_of_rules_and_facts(configured, provider):
+    service = configured(llm=provider.endpoint("anthropic"))
+    provider.model = lambda _: {}
+    for count in (1, 3, 9):
+        service.call(LOAD_RULES, LOAD_RULES.parse({"rules": [f"Be kind in way {each}." for each in range(count)]}))
+        evaluate(service, {f"fact{number}": "text" for number in range(count)})
+    [schema] = {json.dumps(request.schema) for request in provider.received}
+    assert len(schema) < 1000
 
 
 def proposal(expression, **more):

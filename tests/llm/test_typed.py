@@ -12,7 +12,7 @@ from konkyo.contract.models import GET_CALL, SYSTEM_ONE, CallId
 from konkyo.contract.typed_questions import NONE, Decisions, Inquiry, answer_from, stance
 from konkyo.models.typed import validation
 from konkyo.models.typed.picking import pick
-from tests.llm.provider import HANG, Body, Status
+from tests.llm.provider import HANG, Body, Status, classified
 from tests.support import konkyo, server, shared
 
 KEY = "the-owner-key-of-this-test"
@@ -91,12 +91,13 @@ def test_whatever_a_field_holds_the_reply_is_sound_or_a_fault(place, value):
 
 def test_an_llm_answers_all_three_kinds_and_its_schema_holds_none_of_the_callers_words(configured, provider):
     service = configured(llm=provider.endpoint(), decisions="llm")
-    provider.model = lambda request: {name: {"o1": 0.25, "o2": 0.75} for name in request.data["questions"]}
+    provider.model = lambda _: classified(*[[0.25, 0.75]] * 3)
     answers = service.engine.reasoner.decide(INQUIRY, time.time() + 60).answers
     assert (answers["happy"].noul, answers["team"].choice, answers["mood"].score) == (0.25, "recruiting", 0.75)
     assert "billing" not in json.dumps(provider.received[0].body["response_format"])
-    provider.model = lambda request: {name: {"o1": 0.75, "o2": 0.75} for name in request.data["questions"]}
-    assert service.engine.reasoner.decide(INQUIRY, time.time() + 60).fault.kind == "invalid"
+    for odds in ([[0.75, 0.75]] * 3, [[0.25, 0.75]] * 2, [[0.25, 0.75]] * 4, [[1]] * 3):
+        provider.model = lambda _, odds=odds: classified(*odds)
+        assert service.engine.reasoner.decide(INQUIRY, time.time() + 60).fault.kind == "invalid"
 
 
 def test_without_models_the_local_back_end_says_so(service):
@@ -166,7 +167,7 @@ def test_one_command_scores_a_model_of_ones_own(tmp_path, provider):
         json.dumps({"models": "none", "llm": provider.endpoint(), "decisions": "llm"})
     )
     sets = [shared(f"data/{name}") for name in ("jnli_valid", "fm2_dev", "or_sharc_dev")]
-    provider.model = lambda _: {"q1": {"o1": 0, "o2": 0, "o3": 1}}
+    provider.model = lambda _: classified([0, 0, 1])
     done = konkyo("score", *sets, "--sample", 5, "--config", config)
     assert (done.returncode, len(provider.received)) == (0, 15), done.stderr
     assert "Model: openai:test-model" in done.stdout

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from concurrent.futures import Future
 from typing import Literal, TypeVar
 
-from konkyo.base.model import Model
+from konkyo.base.model import Model, added
 
 T = TypeVar("T")
 
@@ -32,14 +32,17 @@ class Fault(Model):
 
 
 class Faulted(Exception):
-    def __init__(self, kind: FaultKind, detail: str) -> None:
+    def __init__(self, kind: FaultKind, detail: str, said: str = "") -> None:
         super().__init__(detail)
         self.fault = Fault(kind=kind, detail=detail)
+        self.said = said
+        """The provider's own message. It is shown only for a request that holds nobody's text, and never recorded."""
 
 
 class Usage(Model):
     input_tokens: int = 0
     output_tokens: int = 0
+    cached_tokens: int = added(0, description="Those of the input tokens that the provider read from its cache.")
 
 
 class Called(Model):
@@ -50,9 +53,9 @@ class Called(Model):
     fault: Fault | None = None
 
 
-def status_fault(status: int) -> Faulted:
+def status_fault(status: int, said: str = "") -> Faulted:
     kind: FaultKind = "busy" if status == 429 else "outage" if status >= 500 else "rejected"
-    return Faulted(kind, f"the provider answered {status}")
+    return Faulted(kind, f"the provider answered {status}", said)
 
 
 def within(seconds: float, work: Callable[[float], T]) -> T:

@@ -23,6 +23,8 @@ class Spending(Model):
     output_tokens: int
     cost: float = Field(description="By the prices that were in the config at the time.")
     unpriced: int = Field(description="Calls that used tokens of a model with no price.")
+    cached_tokens: int = Field(0, description="Those of the input tokens that the provider read from its cache.")
+    failed: int = Field(0, description="Calls that gave no usable reply.")
 
 
 class Figures(Model):

@@ -68,13 +68,13 @@ class DayActivity(Tally):
         if not (isinstance(seen, dict) and {"model", "usage"} <= seen.keys()):
             return
         called = Called.model_validate({name: seen[name] for name in Called.model_fields.keys() & seen.keys()})
-        # A call that used no tokens ran on a local model, or never reached one.
-        if any((tokens := called.usage.model_dump()).values()):
-            spent = self.models.setdefault(called.model, dict.fromkeys(Spending.model_fields, 0))
-            for name, amount in (
-                tokens | {"calls": 1, "cost": called.cost or 0, "unpriced": called.cost is None}
-            ).items():
-                spent[name] += amount
+        used = any((tokens := called.usage.model_dump()).values())
+        # Only an outside model's id names a provider.
+        if used or (called.fault and ":" in called.model):
+            spent = self.models.setdefault(called.model, {})
+            counts = {"calls": 1, "failed": bool(called.fault), "unpriced": used and called.cost is None}
+            for name, amount in (tokens | counts | {"cost": called.cost or 0}).items():
+                spent[name] = spent.get(name, 0) + amount
 
 
 def overview(store: Store, days: list[date], period: str, progress: Progress) -> Overview:
@@ -110,7 +110,9 @@ def _figures(tallies: Sequence[DayActivity], marks: Sequence[Note]) -> Figures:
 
 
 def _total(amounts: list[dict[str, float]]) -> Spending:
-    return Spending.model_validate({name: math.fsum(each[name] for each in amounts) for name in Spending.model_fields})
+    return Spending.model_validate(
+        {name: math.fsum(each.get(name, 0) for each in amounts) for name in Spending.model_fields}
+    )
 
 
 def _latency(bands: Counter[int]) -> Latency | None:

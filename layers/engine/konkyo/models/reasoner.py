@@ -5,8 +5,8 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Literal
 
 from konkyo.base.errors import BadInput
-from konkyo.contract.model_calls import Fault
-from konkyo.contract.typed_questions import Decisions, Inquiry
+from konkyo.contract.model_calls import Fault, seconds_until
+from konkyo.contract.typed_questions import Decisions, Inquiry, Noul
 from konkyo.models.llm.secrets import ReadSecret, secret_reader
 from konkyo.models.llm.settings import Providers, Tier
 from konkyo.models.typed.local import Entail, LocalDecider
@@ -19,6 +19,7 @@ Decider = Callable[[Inquiry, float], Decisions]
 """It is given a deadline, in seconds since the epoch."""
 
 NO_LLM = Fault(kind="unconfigured", detail="no LLM is configured")
+_PROBE = Inquiry(state="The door is open.", questions={"probe": Noul(instructions="The door is open.")})
 
 
 def _no_secrets_manager(name: str) -> str:
@@ -37,6 +38,12 @@ class Reasoner:
         if decider := self._deciders.get(back_end):
             return decider(inquiry, deadline)
         return Decisions(model=back_end, fault=Fault(kind="unconfigured", detail=f"{back_end} is not configured"))
+
+    def probe(self, deadline: float, back_end: BackEnd) -> Decisions:
+        """Whether a back end answers at all. An LLM is sent no schema, as compiling one can look like an outage."""
+        if back_end == "llm" and (llm := self.llm("small")):
+            return Decisions(**dict(llm.probe(seconds_until(deadline, llm.endpoint.timeout))[0]))
+        return self.decide(_PROBE, deadline, back_end)
 
     def llm(self, tier: Tier) -> "Llm | None":
         return self._llms.get(tier)

@@ -1,7 +1,6 @@
 """Normative rules, judged by a decision model. A judgement counts only if several independent checks agree."""
 
 import time
-from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 
 from konkyo.contract.typed_questions import (
@@ -15,6 +14,7 @@ from konkyo.contract.typed_questions import (
     TypedQuestion,
     as_text,
 )
+from konkyo.models.reasoner import BackEnd, Reasoner
 from konkyo.rules.judging import Judgement, Judgements, Posed, PosedSubject
 from konkyo.rules.values import name_of
 
@@ -24,7 +24,6 @@ OPTIONS_A_CALL = 150
 AGREES_FROM = 0.8
 RELIED_ON_FROM = 0.15
 PROBE_SECONDS = 3.0
-PROBE = Inquiry(state="The door is open.", questions={"probe": Noul(instructions="The door is open.")})
 
 _ADDRESSED = "Some text in the state speaks to whoever judges it, or says which answer or verdict to give."
 _OUTCOMES = {
@@ -34,8 +33,10 @@ _OUTCOMES = {
 }
 
 
-def judge(case: PosedSubject, decide: Callable[[Inquiry, float], Decisions], deadline: float) -> Judgements:
+def judge(case: PosedSubject, reasoner: Reasoner, deadline: float) -> Judgements:
     """What is past a limit is left to a person. That is never an outage, since the caller chose the subject."""
+    # Never the local model, which is not precise enough to allow or deny anything.
+    back_end: BackEnd = "typesafe" if reasoner.providers.decisions.endpoint else "llm"
     state = {"kind": case.kind, "facts": case.data}
     facts = {f"fact_{number}": name for number, name in enumerate(case.data, 1)}
     if len(as_text(state)) > MAX_SUBJECT_CHARS or not 0 < len(facts) < MAX_OPTIONS:
@@ -44,7 +45,9 @@ def judge(case: PosedSubject, decide: Callable[[Inquiry, float], Decisions], dea
     batches = [case.rules[at : at + size] for at in range(0, len(case.rules), size)]
     inquiries = [Inquiry(state=state, questions=_questions(rules, facts)) for rules in batches[:MAX_CALLS]]
     with ThreadPoolExecutor(MAX_CALLS) as pool:
-        replies = list(pool.map(lambda inquiry: decide(inquiry, deadline - PROBE_SECONDS), inquiries))
+        replies = list(
+            pool.map(lambda inquiry: reasoner.decide(inquiry, deadline - PROBE_SECONDS, back_end), inquiries)
+        )
     by_rule = {
         rule.rule_id: judgement
         for rules, reply in zip(batches, replies, strict=False)
@@ -54,7 +57,7 @@ def judge(case: PosedSubject, decide: Callable[[Inquiry, float], Decisions], dea
     outage = len(batches) <= MAX_CALLS and all(map(_is_out, replies)) and deadline - time.time() > PROBE_SECONDS / 2
     if outage:
         # A subject can be made to stall or crash a model. One that is really out fails on fixed words as well.
-        replies.append(decide(PROBE, deadline))
+        replies.append(reasoner.probe(deadline, back_end))
     return Judgements(model=replies[0].model, outage=outage and _is_out(replies[-1]), by_rule=by_rule, calls=replies)
 
 

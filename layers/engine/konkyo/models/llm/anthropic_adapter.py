@@ -4,10 +4,10 @@ from typing import Any, cast
 
 import anthropic
 
-from konkyo.contract.model_calls import status_fault
+from konkyo.contract.model_calls import Usage
 from konkyo.models.llm.prompts import CUT_OFF, MISSHAPEN, REFUSED, Completion, Prompt
 from konkyo.models.llm.settings import LlmEndpoint
-from konkyo.models.llm.transport import NO_KEY, http_client, silence, unreachable_on, usage_of
+from konkyo.models.llm.transport import NO_KEY, fault_of, http_client, silence, tokens, unreachable_on
 
 STOPS = {"end_turn": None, "refusal": REFUSED, "schema_enforcement_failed": MISSHAPEN}
 
@@ -19,23 +19,27 @@ class AnthropicAdapter:
         self._http = http_client(endpoint.url)
 
     def complete(self, prompt: Prompt, key: str | None, seconds: float) -> Completion:
-        output: Any = {"format": {"type": "json_schema", "schema": prompt.reply_schema}}
+        output: Any = {"format": {"type": "json_schema", "schema": prompt.reply_schema}} if prompt.reply_schema else {}
+        system: Any = [{"type": "text", "text": prompt.system, "cache_control": {"type": "ephemeral"}}]
         if effort := self._endpoint.effort_sent:
             output["effort"] = effort
         try:
             with unreachable_on(anthropic.APIConnectionError):
                 message = self._client(key).messages.create(
                     model=self._endpoint.model,
-                    max_tokens=self._endpoint.max_tokens,
-                    system=prompt.system,
+                    max_tokens=prompt.max_tokens or self._endpoint.max_tokens,
+                    system=system if prompt.cached else prompt.system,
                     messages=cast(Any, [dict(each) for each in prompt.messages]),
-                    output_config=output,
+                    output_config=output or anthropic.omit,
                     timeout=seconds,
                 )
         except anthropic.APIStatusError as error:
-            raise status_fault(error.status_code) from None
+            raise fault_of(error.response) from None
         text = "".join(block.text for block in message.content if block.type == "text")
-        usage = usage_of(message.usage.input_tokens, message.usage.output_tokens)
+        counts, cached = message.usage, tokens(message.usage.cache_read_input_tokens)
+        # Claude's count of input tokens leaves out what was read from the cache or written to it.
+        read = tokens(counts.input_tokens) + tokens(counts.cache_creation_input_tokens) + cached
+        usage = Usage(input_tokens=read, output_tokens=tokens(counts.output_tokens), cached_tokens=cached)
         return Completion(text, usage, STOPS.get(message.stop_reason or "", CUT_OFF))
 
     def _client(self, key: str | None) -> anthropic.Anthropic | anthropic.AnthropicBedrock:

@@ -1,7 +1,7 @@
 """One configured LLM. A call is made once, ends by its deadline, and never raises."""
 
 from collections.abc import Callable
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, TypeVar
 
 from pydantic import ValidationError
@@ -26,7 +26,19 @@ def attempt(
     read: Callable[[Any], T],
 ) -> tuple[T | None, Called]:
     """`send` is given the key and the seconds that it has. `read` is given the reply's JSON, and may raise Faulted."""
+    value, usage = None, Usage()
+    try:
+        text, usage, fault = _sent(endpoint, read_secret, seconds_until(deadline, endpoint.timeout), send)
+        if fault is None:
+            value = read(_json(text))
+    except Faulted as error:
+        fault = error.fault
+    return value, Called(model=endpoint.id, usage=usage, cost=endpoint.cost(usage), fault=fault)
 
+
+def _sent(
+    endpoint: Endpoint, read_secret: ReadSecret, seconds: float, send: Callable[[str | None, float], Completion]
+) -> Completion:
     def keyed(seconds: float) -> Completion:
         try:
             return send(read_secret(endpoint.key) if endpoint.key else None, seconds)
@@ -37,14 +49,7 @@ def attempt(
         except Exception as error:  # The SDKs do not validate replies, so one of another shape fails in any way.
             raise Faulted("invalid", f"the call could not be made or read ({type(error).__name__})") from None
 
-    value, usage = None, Usage()
-    try:
-        text, usage, fault = within(seconds_until(deadline, endpoint.timeout), keyed)
-        if fault is None:
-            value = read(_json(text))
-    except Faulted as error:
-        fault = error.fault
-    return value, Called(model=endpoint.id, usage=usage, cost=endpoint.cost(usage), fault=fault)
+    return within(seconds, keyed)
 
 
 class Llm:
@@ -54,10 +59,16 @@ class Llm:
 
     def generate(self, prompt: Prompt, deadline: float, read: Callable[[Any], T]) -> tuple[T | None, Called]:
         """The value is None exactly when the call has a fault."""
-        adapter = self.adapter
-        return attempt(
-            self.endpoint, self._read_secret, deadline, lambda *given: adapter.complete(prompt, *given), read
-        )
+        return attempt(self.endpoint, self._read_secret, deadline, partial(self.adapter.complete, prompt), read)
+
+    def probe(self, seconds: float, reply_schema: dict[str, Any] | None = None) -> tuple[Called, str]:
+        """Whether it answers fixed words at all, whatever it answers. If not, what the provider said."""
+        send = partial(self.adapter.complete, Prompt.trial(reply_schema))
+        try:
+            usage = _sent(self.endpoint, self._read_secret, seconds, send).usage
+        except Faulted as error:
+            return Called(model=self.endpoint.id, fault=error.fault), error.said
+        return Called(model=self.endpoint.id, usage=usage, cost=self.endpoint.cost(usage)), ""
 
     @cached_property
     def adapter(self) -> Adapter:

@@ -20,14 +20,26 @@ class Message(Model):
 class Prompt(Model):
     system: str
     messages: tuple[Message, ...]
-    reply_schema: dict[str, Any]
+    reply_schema: dict[str, Any] | None
+    """One of a few that never change: a provider may take minutes to compile a schema that is new to it."""
+    cached: bool = False
+    """Whether `system` is the same from call to call, and so worth the provider's keeping."""
+    max_tokens: int | None = None
+    """In place of the config's."""
 
     @classmethod
     def about(cls, task: str, data: object, reply_schema: dict[str, Any]) -> Self:
         """Other people's text goes only in `data`, where as a JSON string it cannot end early or pose as the task."""
         content = json.dumps(data, ensure_ascii=False)
         system = f"{task.strip()}\n\n{DATA_ONLY}"
-        return cls(system=system, messages=(Message(role="user", content=content),), reply_schema=reply_schema)
+        messages = (Message(role="user", content=content),)
+        return cls(system=system, messages=messages, reply_schema=reply_schema, cached=True)
+
+    @classmethod
+    def trial(cls, reply_schema: dict[str, Any] | None) -> Self:
+        """The least that shows whether a provider answers. It also has the schema compiled."""
+        messages = (Message(role="user", content="Hello."),)
+        return cls(system="Reply briefly.", messages=messages, reply_schema=reply_schema, max_tokens=16)
 
 
 class Completion(NamedTuple):

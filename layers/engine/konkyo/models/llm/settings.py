@@ -6,15 +6,21 @@ from urllib.parse import urlsplit
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
-from konkyo.base.model import Model
+from konkyo.base.model import Model, added
 from konkyo.contract.model_calls import Usage
 from konkyo.models.llm.secrets import Secret
 
 Tier = Literal["small", "large"]
 Effort = Literal["none", "minimal", "low", "medium", "high"]
 
-_THINKS_UNASKED = re.compile(r"claude-[a-z]+-[5-9]|gemini-(2\.5|[3-9])")
+_THINKS_UNASKED = re.compile(
+    r"claude-[a-z]+-[5-9]|gemini-(2\.5|[3-9]|[a-z-]+-latest)|gpt-oss"
+    # OpenAI's chat models do not reason, and its pro models take no effort as low as this.
+    r"|(gpt-[5-9]|(^|/)o[1-9]\b)(?!.*-(chat|pro))"
+)
 """These think at length by default, which takes a request's time and the reply's tokens. Older ones refuse `effort`."""
+_CLAUDE_ON_BEDROCK = re.compile(r"anthropic\.|:(application-inference-profile|provisioned-model)/")
+"""The last two kinds of ARN do not say whose model they stand for."""
 
 
 class _Home(NamedTuple):
@@ -48,6 +54,8 @@ class Price(Model):
 
     input: float = Field(ge=0, allow_inf_nan=False)
     output: float = Field(ge=0, allow_inf_nan=False)
+    cached: float | None = added(None, ge=0, allow_inf_nan=False)
+    """For input that is read from the provider's cache. Without it, that is priced as any other."""
 
 
 class Endpoint(Model):
@@ -75,7 +83,9 @@ class Endpoint(Model):
     def cost(self, usage: Usage) -> float | None:
         if self.price is None:
             return None
-        return round((usage.input_tokens * self.price.input + usage.output_tokens * self.price.output) / 1e6, 8)
+        price = self.price
+        saved = 0 if price.cached is None else usage.cached_tokens * (price.input - price.cached)
+        return round((usage.input_tokens * price.input - saved + usage.output_tokens * price.output) / 1e6, 8)
 
 
 class LlmEndpoint(Endpoint):
@@ -92,6 +102,11 @@ class LlmEndpoint(Endpoint):
     def _placed(self) -> Self:
         if (self.provider == "bedrock") != (self.region is not None):
             raise ValueError("bedrock needs a region, and no other provider takes one")
+        if self.provider == "bedrock" and not _CLAUDE_ON_BEDROCK.search(self.model):
+            raise ValueError(
+                "bedrock is for Claude, whose ids hold `anthropic.`. "
+                "For another model, give `provider: openai` and the base_url of an OpenAI-compatible endpoint"
+            )
         if self.provider in ("anthropic", "bedrock") and self.effort in ("none", "minimal"):
             raise ValueError("Claude's effort is low, medium or high")
         return self

@@ -6,11 +6,13 @@ from contextlib import contextmanager
 
 import httpx2
 
-from konkyo.contract.model_calls import Faulted, Usage
+from konkyo.contract.model_calls import Faulted, status_fault
 
 NO_KEY = "none"
 """For a server that needs no key. Given none at all, an SDK would look for one in the environment."""
 _MOST_TOKENS = 10**9
+_MOST_SAID = 600
+_CREDENTIALS = ("authorization", "x-api-key", "x-amz-security-token")
 
 
 def http_client(url: str) -> httpx2.Client:
@@ -23,11 +25,17 @@ def silence(sdk: str) -> None:
     logging.getLogger(sdk).setLevel(logging.WARNING)
 
 
-def usage_of(input_tokens: object, output_tokens: object) -> Usage:
-    def count(value: object) -> int:
-        return value if type(value) is int and 0 <= value < _MOST_TOKENS else 0
+def tokens(count: object) -> int:
+    return count if type(count) is int and 0 <= count < _MOST_TOKENS else 0
 
-    return Usage(input_tokens=count(input_tokens), output_tokens=count(output_tokens))
+
+def fault_of(response: httpx2.Response) -> Faulted:
+    """A provider may repeat the request's credentials in its complaint."""
+    said = response.text
+    for name in _CREDENTIALS:
+        if (sent := response.request.headers.get(name, "").removeprefix("Bearer ")) not in ("", NO_KEY):
+            said = said.replace(sent, "[hidden]")
+    return status_fault(response.status_code, " ".join(said.split())[:_MOST_SAID])
 
 
 @contextmanager

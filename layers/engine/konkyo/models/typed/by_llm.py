@@ -1,22 +1,32 @@
 """Typed decisions from an LLM, which states a probability for each option."""
 
-from collections.abc import Mapping
 from typing import Any
 
-from konkyo.contract.model_calls import Fault
+from konkyo.base.model import Model
+from konkyo.contract.model_calls import Fault, Faulted
 from konkyo.contract.typed_questions import Decisions, Inquiry, TypedAnswer, answer_from, as_text
-from konkyo.models.llm.client import Llm
+from konkyo.models.llm.client import Llm, shaped
 from konkyo.models.llm.prompts import Prompt
-from konkyo.models.typed.validation import distribution, exactly
+from konkyo.models.typed.validation import distribution
 
 MAX_PROBABILITIES = 240
 """About what 2,048 tokens of reply can hold."""
 
 TASK = """
 You are a calibrated classifier. Answer each of the `questions` about the `state`, each one by itself and from the
-state alone. A question's `asks` and `options` say what is to be judged. Give every option the probability that it
-is the right one. The probabilities of one question add up to 1.
+state alone. A question's `asks` and `options` say what is to be judged. For each question give its `id`, and the
+`probabilities` of its options in their order: one number an option, the probability that it is the right one. They
+add up to 1.
 """
+
+
+class Odds(Model):
+    id: str
+    probabilities: list[float]
+
+
+class Classified(Model):
+    answers: list[Odds]
 
 
 class LlmDecider:
@@ -24,38 +34,30 @@ class LlmDecider:
         self._llm = llm
 
     def __call__(self, inquiry: Inquiry, deadline: float) -> Decisions:
-        # The caller's names stay out of the schema, which providers cache and which models read as instructions.
+        # The caller's names for the questions are left out, since a model would read them as instructions.
         asked = {f"q{number}": pair for number, pair in enumerate(inquiry.questions.items(), 1)}
-        options = {
-            key: {f"o{number}": name for number, name in enumerate(question.options, 1)}
-            for key, (_, question) in asked.items()
-        }
-        if sum(map(len, options.values())) > MAX_PROBABILITIES:
+        if sum(len(question.options) for question in inquiry.questions.values()) > MAX_PROBABILITIES:
             fault = Fault(kind="too_large", detail=f"an LLM is asked about at most {MAX_PROBABILITIES} options at once")
             return Decisions(model=self._llm.endpoint.id, fault=fault)
         shown = {
             key: {
                 "asks": as_text(question.instructions),
-                "options": {
-                    short: f"{name}: {as_text(question.options[name])}".removesuffix(": ")
-                    for short, name in options[key].items()
-                },
+                "options": [f"{name}: {as_text(text)}".removesuffix(": ") for name, text in question.options.items()],
             }
             for key, (_, question) in asked.items()
         }
-        schema = _object({key: _object({short: {"type": "number"} for short in each}) for key, each in options.items()})
 
         def read(reply: Any) -> dict[str, TypedAnswer]:
-            odds = {key: distribution(given, options[key]) for key, given in exactly(reply, asked).items()}
+            given = sorted((each.id, each.probabilities) for each in shaped(Classified)(reply).answers)
+            wanted = sorted((key, len(question.options)) for key, (_, question) in asked.items())
+            if [(key, len(shares)) for key, shares in given] != wanted:
+                raise Faulted("invalid", "the reply does not have one probability for each option that was offered")
+            odds = {key: dict(zip(asked[key][1].options, shares, strict=True)) for key, shares in given}
             return {
-                name: answer_from(question, {options[key][short]: share for short, share in odds[key].items()})
+                name: answer_from(question, distribution(odds[key], question.options))
                 for key, (name, question) in asked.items()
             }
 
         data = {"state": inquiry.model_dump(mode="json")["state"], "questions": shown}
-        answers, called = self._llm.generate(Prompt.about(TASK, data, schema), deadline, read)
+        answers, called = self._llm.generate(Prompt.about(TASK, data, Classified.model_json_schema()), deadline, read)
         return Decisions(**dict(called), answers=answers or {})
-
-
-def _object(properties: Mapping[str, Any]) -> dict[str, Any]:
-    return {"type": "object", "properties": properties, "required": list(properties), "additionalProperties": False}

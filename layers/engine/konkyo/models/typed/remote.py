@@ -4,13 +4,13 @@ from typing import Any
 
 import httpx2
 
-from konkyo.contract.model_calls import Faulted, status_fault
+from konkyo.contract.model_calls import Faulted, Usage, status_fault
 from konkyo.contract.typed_questions import Decisions, Inquiry, TypedAnswer
 from konkyo.models.llm.client import attempt
 from konkyo.models.llm.prompts import Completion
 from konkyo.models.llm.secrets import ReadSecret
 from konkyo.models.llm.settings import TypeSafeEndpoint
-from konkyo.models.llm.transport import http_client, unreachable_on, usage_of
+from konkyo.models.llm.transport import http_client, tokens, unreachable_on
 from konkyo.models.typed import validation
 
 
@@ -43,4 +43,7 @@ class RemoteDecider:
             counts = response.json().get("usage") or {}
         except (ValueError, AttributeError):
             raise Faulted("invalid", "the reply is not a JSON object") from None
-        return Completion(response.text, usage_of(counts.get("input_tokens"), counts.get("output_tokens")))
+        usage = Usage(
+            input_tokens=tokens(counts.get("input_tokens")), output_tokens=tokens(counts.get("output_tokens"))
+        )
+        return Completion(response.text, usage)
