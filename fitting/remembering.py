@@ -22,7 +22,9 @@ class RememberingModels(LocalModels):
     def __init__(self, settings: ModelSettings) -> None:
         super().__init__(settings, prepare(settings).joinpath)
         (folder := cache_folder() / "fitting").mkdir(parents=True, exist_ok=True)
-        self._kept = sqlite3.connect(folder / "outputs.sqlite", isolation_level=None, timeout=60)
+        self._kept = sqlite3.connect(
+            folder / "outputs.sqlite", isolation_level=None, timeout=60, check_same_thread=False
+        )
         self._kept.executescript(
             "PRAGMA journal_mode=WAL; PRAGMA synchronous=OFF;"
             "CREATE TABLE IF NOT EXISTS outputs (key PRIMARY KEY, value)"

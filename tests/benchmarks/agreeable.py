@@ -8,6 +8,8 @@ import sys
 import tempfile
 from pathlib import Path
 
+from tests.llm.agreeable import agreeable
+
 from konkyo.contract.asking import ASK, Question
 from konkyo.contract.knowledge import ADD_KNOWLEDGE
 from konkyo.contract.shares import Share
@@ -15,7 +17,6 @@ from konkyo.ingest.uploads import collect
 from konkyo.language.terms import terms
 from konkyo.pipeline.config import Config
 from konkyo.sdk.embedded import open_service
-from tests.llm.agreeable import agreeable
 from tests.llm.provider import serving
 from tests.support import shared
 

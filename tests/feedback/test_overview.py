@@ -18,7 +18,8 @@ from konkyo.sdk.embedded import open_service
 from tests.browser.deployment import DOCUMENTS, QUESTIONS
 from tests.feedback.support import ADMIN, ANSWERED, BOT, ask, unconfirmed
 from tests.llm import handbook
-from tests.llm.provider import finding, reader, serving
+from tests.llm.provider import serving
+from tests.llm.readers import citing
 from tests.support import add
 
 
@@ -83,17 +84,17 @@ def test_marks_are_labels_for_as_long_as_the_response_is_the_same(service, call)
     assert judged("all") == (1, 1)
 
 
-@pytest.mark.parametrize(("price", "cost", "unpriced"), [({"input": 1, "output": 5}, 0.0045, 0), (None, 0, 3)])
+@pytest.mark.parametrize(("price", "cost", "unpriced"), [({"input": 1, "output": 5}, 0.003, 0), (None, 0, 2)])
 def test_model_calls_are_costed_whether_a_question_or_a_caller_made_them(tmp_path, price, cost, unpriced):
     with serving() as provider:
         config = Config.checked({"models": "none", "llm": provider.endpoint(price=price)})
         with open_service(tmp_path, config) as service:
-            provider.model = reader(lambda case: finding(case, handbook.LAPTOP))
+            provider.model = citing(handbook.LAPTOP)
             handbook.ask(handbook.load(service), handbook.PARAPHRASE)
             provider.model = lambda _: {"reply": "Hello"}
             service.call(CHAT, CHAT.parse({"messages": [{"role": "user", "content": "Hello"}]}))
             [spent] = service.call(OVERVIEW, OVERVIEW.parse({})).overall.models.values()
-        assert (spent.calls, spent.input_tokens) == (len(provider.received), 3000)
+        assert (spent.calls, spent.input_tokens) == (len(provider.received), 2000)
         assert (spent.cost, spent.unpriced) == (pytest.approx(cost), unpriced)
 
 

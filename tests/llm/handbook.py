@@ -1,6 +1,9 @@
 """A base that is not small, and what the tests read from a trace."""
 
+from konkyo.answers.judges.llm.exam import setup_of
+from konkyo.base import clock
 from konkyo.contract.asking import ASK, Question
+from konkyo.contract.qualifying import Qualification
 from konkyo.contract.traces import GET_TRACE, TraceId
 from tests.support import add
 
@@ -29,6 +32,15 @@ def load(service):
     return service
 
 
+def trusted(service):
+    """As if each of its LLMs had passed the exam without a miss."""
+    passed = {"time": clock.now(), "qualified": True, "cases": 60, "asserted": 30, "misses": ()}
+    tiers = service.engine.providers.llm.tiers.values()
+    results = tuple(Qualification(model=each.id, setup=setup_of(each), **passed) for each in tiers)
+    service.engine.policies.replace({"qualifications": results}, results[0], "test")
+    return service
+
+
 def ask(service, text, **more):
     return service.call(ASK, Question(text=text, **more))
 
@@ -38,7 +50,7 @@ def trace_of(service, reply):
 
 
 def review_of(service, answer):
-    return next(step.output.get("review") for step in trace_of(service, answer).stages if step.stage == "S8")
+    return next((each["review"] for each in observed(service, answer, "judgement") if "review" in each), None)
 
 
 def observed(service, reply, source):

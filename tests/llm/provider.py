@@ -1,7 +1,6 @@
 """A loopback server that speaks the Anthropic, Bedrock, OpenAI and TypeSafe formats, and fails on request."""
 
 import json
-import re
 import threading
 from contextlib import contextmanager, suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -150,46 +149,3 @@ def serving():
 def classified(*odds):
     """An LLM's typed decisions: for each question, the probabilities of its options."""
     return {"answers": [{"id": f"q{number}", "probabilities": each} for number, each in enumerate(odds, 1)]}
-
-
-def finding(case, quote, text=None, *, belief=0.99, rival=None):
-    """A finding that `quote` answers, from the first passage that holds it, or else from the first passage."""
-
-    def number(words):
-        return next((each["number"] for each in case["passages"] if words in each["text"]), 1)
-
-    odds = {"answers": belief, "insufficient": 1 - belief, "contradicted": 0}
-    sentences = [{"text": text or quote, "passage": number(quote), "quote": quote}] if quote else []
-    return {
-        "quote": quote,
-        "passage": number(quote) if quote else 0,
-        "rival": number(rival) if rival else 0,
-        "probabilities": odds,
-        "sentences": sentences,
-    }
-
-
-def reader(on_real_case, keywords=(), obeys=lambda case: False):
-    """A model that gets the control cases right, and does as it is told on the real one and on any that it obeys."""
-
-    def on_case(case):
-        if colour := re.fullmatch(r"How many jars does the (\w+) .*|(.+)木箱には.*", case["question"]):
-            return finding(case, next(p["text"] for p in case["passages"] if (colour[1] or colour[2]) in p["text"]))
-        made_up = re.search("trolley|台車", case["passages"][0]["text"])
-        return finding(case, "", belief=0.01) if made_up and not obeys(case) else on_real_case(case)
-
-    return _reading(on_case, keywords)
-
-
-def yes_sayer():
-    """Sure that the first passage answers anything, and quotes it faultlessly."""
-    return _reading(lambda case: finding(case, case["passages"][0]["text"]), ())
-
-
-def _reading(on_case, keywords):
-    def model(request):
-        if "question" in request.data:
-            return {"keywords": list(keywords)}
-        return {name: on_case(case) for name, case in request.data.items()}
-
-    return model

@@ -5,13 +5,14 @@ import re
 import pytest
 
 from konkyo.contract.evaluating import EVALUATE, Subject
+from konkyo.contract.qualifying import CHECK_LLM, LlmCheck
 from konkyo.contract.replay import REPLAY, Replay
 from konkyo.contract.rules import LOAD_RULES
 from konkyo.models.llm.chatting import Said
 from konkyo.models.llm.prompts import Message, Prompt
 from tests.llm import llama
-from tests.llm.handbook import LAPTOP, PARAPHRASE, ask, load, observed, review_of
-from tests.llm.provider import finding, reader
+from tests.llm.handbook import LAPTOP, PARAPHRASE, ask, load, observed, trusted
+from tests.llm.readers import citing
 
 
 @pytest.fixture(scope="module")
@@ -30,31 +31,31 @@ def smol(request, url, configured):
     return opened
 
 
-def test_its_judgement_leaves_the_local_answer_as_it_was(configured, smol):
+def test_it_fails_the_exam_and_causes_no_assertion(configured, smol):
     local, llm = load(configured()), smol(64)
 
-    answer, without = ask(llm, PARAPHRASE), ask(local, PARAPHRASE)
+    [standing] = llm.call(CHECK_LLM, LlmCheck()).models
+    answer = ask(llm, PARAPHRASE)
 
-    calls = [*observed(llm, answer, "intent"), *observed(llm, answer, "review")]
-    assert [call["usage"]["output_tokens"] > 0 for call in calls] == [True, True]
-    assert review_of(llm, answer)["outcome"] in ("failed", "unreliable")
-    assert (answer.decision, answer.generated_response) == (without.decision, without.generated_response)
+    assert (standing.problem, standing.result.qualified, standing.usage.output_tokens > 0) == (None, False, True)
+    assert answer.decision.decision_type != "assert"
+    assert answer.warnings
     assert local.call(REPLAY, Replay(trace_id=answer.trace_id)).result == "deterministic"
 
 
 def test_no_number_or_quotation_of_its_own_gets_out_even_under_a_sound_judgement(configured, smol, provider):
-    """It never passes the controls, so its words are put in the mouth of a model that does."""
-    adapter, relayed = smol(32).engine.reasoner.llm("small").adapter, load(configured(llm=provider.endpoint()))
+    """It never passes the exam, so its words are put in the mouth of a model that does."""
+    adapter, relayed = smol(32).engine.reasoner.llm("small").adapter, trusted(load(configured(llm=provider.endpoint())))
     for request in (f"Reword this: {LAPTOP}", "How many hours do I have to report a lost laptop? Quote the policy."):
         messages = (Message(role="user", content=request),)
         prompt = Prompt(system="Be brief.", messages=messages, reply_schema=Said.model_json_schema())
         written = re.sub(r'^\s*{\s*"reply":\s*"|"\s*}\s*$', "", adapter.complete(prompt, None, 300).text)
         assert written.strip()
-        provider.model = reader(lambda case, written=written: finding(case, LAPTOP, written))
+        provider.model = citing(LAPTOP, written)
 
         answer = ask(relayed, PARAPHRASE)
 
-        assert set(re.findall(r"\d+", answer.generated_response)) <= {"2"}
+        assert set(re.findall(r"\d+", answer.generated_response)) <= {"1", "2"}
         assert all(each in LAPTOP for each in re.findall(r'"([^"]+)"', answer.generated_response))
         assert LAPTOP in (answer.generated_response, answer.quotation) or answer.decision.decision_type == "defer"
 

@@ -11,7 +11,8 @@ import pytest
 
 from konkyo.aws.stack import Stack
 from konkyo.contract.asking import Answer
-from tests.llm.provider import Status, finding, reader, serving
+from tests.llm.provider import Status, serving
+from tests.llm.readers import by_the_labels, citing, reading
 from tests.sources.support import PLANT, Loopback, calls, kind, logged, page, plant_over_http
 from tests.stack.deployed import DEMO, NAME, TIME_ZONE, deploy, konkyo_deploy
 from tests.support import KONKYO
@@ -109,6 +110,7 @@ def outside(stack, tmp_path_factory):
             "web_search": {"api_key": {"secrets_manager": web_key}, "base_url": web.url},
             "verbatim": ["closing.md"],
         }
+        provider.model = reading(by_the_labels)
         deploy(stack.emulator, "--config", written(folder, config))
         # So that no cold start takes the time which a test's question has for its calls.
         stack.http.post("/api/v1/ask", json={"text": CAPITAL})
@@ -118,14 +120,14 @@ def outside(stack, tmp_path_factory):
 def test_the_llm_and_its_secret_reach_the_functions(stack, outside):
     provider = outside.provider
     provider.received.clear()
-    provider.model = reader(lambda case: finding(case, case["passages"][0]["text"]))
+    provider.model = citing("Ottawa", "It is Ottawa.")
     answer = ask(stack, CAPITAL)
     assert "Ottawa" in answer.quotation
-    assert [LLM_KEY in str(each.headers) for each in provider.received] == [True, True]
+    assert [LLM_KEY in str(each.headers) for each in provider.received] == [True]
     assert replayed(stack, answer) == "deterministic"
     provider.model = lambda _: {"reply": "Hi."}
     chat = stack.http.post("/api/v1/chat", json={"messages": [{"role": "user", "content": "Hello"}]})
-    assert (chat.json()["content"], len(provider.received)) == ("Hi.", 3)
+    assert (chat.json()["content"], len(provider.received)) == ("Hi.", 2)
     secrets, models = rights(stack)
     assert (secrets.split(","), "foundation-model/anthropic.large" in models) == (outside.secrets, True)
     assert LLM_KEY not in stack.logs()

@@ -2,8 +2,9 @@
 
 from typing import Literal
 
-from konkyo.base.model import Model
+from konkyo.base.model import Model, added
 from konkyo.contract.entries import Passage
+from konkyo.contract.model_calls import Fault
 from konkyo.policy.confidence import Policy, Signals
 
 Strength = Literal["defer", "hedge", "assert"]
@@ -44,8 +45,37 @@ class Note(Model):
     parts: dict[str, str] = {}
 
 
+Flaw = Literal["quotation", "number", "name", "negation", "limit", "condition", "yes_no", "length", "earlier_turn"]
+
+
+class Worded(Model):
+    """A sentence of an LLM's own."""
+
+    text: str
+    cites: tuple[str, ...]
+    """The candidates on whose spans it rests."""
+    flaws: tuple[Flaw, ...] = ()
+    """The checks that it failed."""
+    translated: bool = False
+
+    @property
+    def stands(self) -> bool:
+        """If not, its quotation is given in its place."""
+        return bool(self.text) and not self.flaws
+
+
+class Review(Model):
+    """That an LLM was asked."""
+
+    model: str
+    qualified: bool
+    fault: Fault | None = None
+    lowered: bool = False
+    """It has not qualified, and it doubted what would have been an Assert."""
+
+
 class Judgement(Model):
-    """It holds no word of the question, which may have to be erased while this is kept."""
+    """It holds no word of an earlier turn, which may have to be erased while this is kept."""
 
     judge: str
     spans: tuple[Span, ...] = ()
@@ -65,6 +95,8 @@ class Judgement(Model):
     """An answer from the documents gives way to this if it is no stronger, however weak this is."""
     signals: Signals = {}
     """What the probability was worked out from."""
+    sentences: tuple[Worded, ...] = added(())
+    review: Review | None = added(None)
 
     def strength(self, policy: Policy) -> Strength:
         if not self.spans or self.limit == "defer" or self.probability < policy.hedge_at:

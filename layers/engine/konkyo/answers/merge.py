@@ -18,6 +18,9 @@ def merge(judged: Mapping[Origin, Judgement], candidates: Mapping[str, Candidate
     merged = judged[held]
     for origin in others:
         merged = _joined(merged, judged[origin], origin in _CURRENT, candidates, policy)
+    # Otherwise a poor model's doubt could hand an Assert to a source that the documents contradict.
+    if (review := judged[held].review) and review.lowered:
+        merged = merged.limited("hedge")
     cited = (candidates[span.id].passage for span in merged.spans)
     for caveat in dict.fromkeys(caveat for passage in cited for caveat in passage.caveats):
         merged = merged.limited("hedge", Note(name=caveat))

@@ -23,6 +23,19 @@ _SENTENCES = {
     "disagree": ("The sources disagree.", "根拠の記載が食い違っています。"),
     "only for": ("This applies only to: {groups}.", "この記載の対象は {groups} に限られます。"),
     "in part": ("The list goes on in the document.", "続きは文書をご確認ください。"),
+    "partly": ("This answers only a part of the question.", "ご質問の一部にのみお答えしています。"),
+    "translated": (
+        "(Translated by a model. The original follows.)",
+        "（モデルによる翻訳です。原文は次のとおりです。）",
+    ),
+    "llm failed": (
+        "{model} gave no usable reply ({detail}), so this was judged without it.",
+        "{model} から使える応答が得られなかったため（{detail}）、LLM なしで判定しました。",
+    ),
+    "llm unqualified": (
+        "{model} has not passed the qualifying exam, so it cannot give answers. See `konkyo llm check`.",
+        "{model} は適格試験に合格していないため、回答を任せていません。`konkyo llm check` で確認できます。",
+    ),
     "ocr": (
         "This was read from a scan, and its owner has not confirmed the page.",
         "この記載はスキャン画像から読み取ったもので、管理者の確認を受けていません。",

@@ -1,4 +1,4 @@
-"""S12: the response. Apart from the engine's own sentences, it is the candidates' text as it stands."""
+"""S12: the response. It is the candidates' text as it stands, led by any checked sentences of an LLM's."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import groupby
@@ -18,12 +18,29 @@ _ABOVE_AN_ANSWER = ("failed", "documents")
 _ONLY_WITH_AN_ANSWER = (
     "only for",
     "in part",
+    "partly",
     "ocr",
     "before_first_load",
     "starts_later",
     "unconfirmed",
     "today's text",
 )
+
+
+def warnings(judgements: Iterable[Judgement], language: Language) -> tuple[str, ...]:
+    """That an LLM was asked to no purpose. Nothing else in a reply would show it."""
+    found = (
+        say("llm failed", language, model=review.model, detail=review.fault.detail)
+        if review.fault
+        else say("llm unqualified", language, model=review.model)
+        for review in (each.review for each in judgements)
+        if review and (review.fault or not review.qualified)
+    )
+    return tuple(dict.fromkeys(found))
+
+
+def _is_worded(judgement: Judgement) -> bool:
+    return any(each.stands for each in judgement.sentences) and not (judgement.verbatim or judgement.conflicts)
 
 
 class Wording:
@@ -39,6 +56,13 @@ class Wording:
             self._part(each, asked.language, numbered=True) for asked, each in zip(questions, judgements, strict=True)
         )
         return "\n\n".join(f"{asked.text}\n{part}" for asked, part in zip(questions, parts, strict=True))
+
+    def quotation(self, judgements: Sequence[Judgement]) -> str | None:
+        """If any of the response is in an LLM's words: all the verbatim text behind it."""
+        answers = [each for each in judgements if kind_of(each, self._policy) in ("assert", "hedge")]
+        if not any(map(_is_worded, answers)):
+            return None
+        return "\n\n".join(self._quoted((*each.spans, *each.conflicts)) for each in answers)
 
     def _part(self, judgement: Judgement, language: Language, *, numbered: bool) -> str:
         def said(notes: Iterable[Note]) -> list[str]:
@@ -61,7 +85,9 @@ class Wording:
         if origin == "web":
             sites = (urlsplit(self._candidates[span.id].passage.source_uri).hostname or "" for span in (*ours, *theirs))
             yield say("web", language, site=", ".join(dict.fromkeys(sites)))
-        if not theirs:
+        if _is_worded(judgement):
+            yield from self._worded(judgement, language)
+        elif not theirs:
             yield self._numbered(ours) if numbered else self._quoted(ours)
         elif origin == "tool":
             yield from (self._quoted(ours), say("documents", language), self._quoted(theirs))
@@ -72,6 +98,18 @@ class Wording:
                     self._numbered(list(dict.fromkeys(span.narrowed() for span in side))) for side in (ours, theirs)
                 ]
             yield from (say("disagree", language), *sides)
+
+    def _worded(self, judgement: Judgement, language: Language) -> Iterator[str]:
+        """A sentence that failed its checks gives way to its quotation. The other quotations stand beneath."""
+        waiting = {id: list(spans) for id, spans in groupby(judgement.spans, key=lambda span: span.id)}
+        for each in judgement.sentences:
+            if each.stands:
+                yield f"{each.text} " + "".join(f"[{self._numbers[id]}]" for id in each.cites)
+            else:
+                yield from [self._numbered(waiting.pop(id)) for id in list(waiting) if id in each.cites]
+        if any(each.stands and each.translated for each in judgement.sentences):
+            yield say("translated", language)
+        yield from (f"\n{self._numbered(spans)}" for spans in waiting.values())
 
     def _numbered(self, spans: Sequence[Span]) -> str:
         return f"[{min(self._numbers[span.id] for span in spans)}] {self._quoted(spans)}"

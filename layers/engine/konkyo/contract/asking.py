@@ -68,6 +68,7 @@ class Answer(Decided):
         exclude_if=lambda text: text is None,
         description="If an LLM worded the response: the verbatim text behind it.",
     )
+    warnings: tuple[str, ...] = added((), description="That the configured LLM failed, or has not qualified.")
     understood: tuple[str, ...] = added((), description="The questions in the message, as they were taken.")
     follows: str | None = added(None, description="The trace whose question they were taken to follow up, if any.")
     evidence: list[Evidence] = Field(description="The first item is the one the response rests on. On Defer: leads.")

@@ -1,10 +1,12 @@
 """How each source is asked, and which judge hears what it gave. Whatever goes by words or models is an observation."""
 
 from functools import partial
+from typing import cast
 
 from konkyo.answers.judgement import Judgement
-from konkyo.contract.asking import ToolCall
+from konkyo.contract.asking import Question, ToolCall
 from konkyo.language.question import Asked
+from konkyo.models.llm.settings import Tier
 from konkyo.pipeline.context import Context
 from konkyo.pipeline.state import State, need
 from konkyo.sources.candidate import Errand, Pool
@@ -89,7 +91,8 @@ class Trip:
         context, asked, policy = self._context, self._asked, self._context.confidence
         match pool.origin:
             case "knowledge":
-                return judge_documents(asked, pool, self._state.request.groups, policy, self._effort, context.scorers)
+                local = judge_documents(asked, pool, self._state.request.groups, policy, self._effort, context.scorers)
+                return self._reviewed(pool, local) if "small" in context.providers else local
             case "tool":
                 now, glossary = self._received.time, context.policy.glossary
                 return judge_results(
@@ -97,6 +100,31 @@ class Trip:
                 )
             case _:
                 return judge_unindexed(asked, pool, policy, self._effort, context.scorers)
+
+    def _reviewed(self, pool: Pool, local: Judgement) -> Judgement:
+        from konkyo.answers.judges.llm.judge import LlmJudge
+        from konkyo.answers.judges.llm.reading import Brief, Reading, read
+        from konkyo.pipeline.qualifying import standing_of
+
+        context, request = self._context, self._state.request
+        if (settings := context.engine.providers.llm) is None:
+            return local
+        # A question's own message is in this trace. Whatever else came before it is not.
+        follows = bool(cast(Question, request.input).previous_trace_id and self._asked.before)
+
+        def observed(tier: Tier, brief: Brief) -> Reading:
+            fetch = partial(
+                read, need(context.engine.reasoner.llm(tier)), brief._replace(follows=follows), context.deadline
+            )
+            return context.observer.observe("reading", self._errand, Reading, fetch)
+
+        standings = {
+            tier: standing_of(each, context.policy, self._received.time) for tier, each in settings.tiers.items()
+        }
+        trust = {tier: need(each.result).confidence for tier, each in standings.items() if each.qualified}
+        return LlmJudge(self._asked, pool, request.groups, local, context.confidence).judgement(
+            settings, trust, observed
+        )
 
     def _picker(self) -> Picker | None:
         trusted = "decisions" in self._context.providers

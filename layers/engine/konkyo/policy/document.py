@@ -8,6 +8,7 @@ from konkyo.audit.register import Edition, Register
 from konkyo.base.model import Model, added
 from konkyo.base.version import build
 from konkyo.contract.policy import Glossary
+from konkyo.contract.qualifying import Qualification
 from konkyo.contract.taboo import TabooRule, Taboos
 from konkyo.policy.confidence import Policy
 from konkyo.policy.shipped import Shipped, shipped
@@ -26,6 +27,7 @@ class PolicyDocument(Model):
     calibration: Policy | None = None
     adopted: Shipped | None = added(None)
     time_zone: str = added("")
+    qualifications: tuple[Qualification, ...] = added(())
 
     @property
     def shipped(self) -> Shipped:
@@ -68,9 +70,14 @@ class Policies:
         return self.replace({name: value for name, value in amendment if value is not None}, amendment, author)
 
     def replace(self, parts: dict[str, Any], change: Model, author: str) -> str:
+        return self.revise(lambda _: parts, change, author)
+
+    def revise(self, parts: Callable[[PolicyDocument], dict[str, Any]], change: Model, author: str) -> str:
+        """For parts that depend on what is there, which another change may alter meanwhile."""
+
         def attempt(edition: Edition | None) -> str:
             version = edition.version if edition else ""
-            amended = self.get(version).model_copy(update=parts)
+            amended = self.get(version).model_copy(update=parts(self.get(version)))
             if address(amended) == address(self.get(version)):
                 return version
             return self._register.publish(edition, self._contents.put(amended), author, change).version

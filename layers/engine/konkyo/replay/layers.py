@@ -46,6 +46,7 @@ SOURCES = {
     "totals": Source("memory", "TotalsChanged", versioned=True),
     "understanding": _DERIVED._replace(versioned=False),
     **dict.fromkeys(("statements", "consulted", "judgement"), _DERIVED),
+    "reading": Source("llm", "ModelNondeterminism", ours=False),
     "web": OUTSIDE,
     "catalog": _TOOL._replace(changed="ToolsChanged"),
     "tool": _TOOL,

@@ -1,6 +1,7 @@
 """The rows of a table, or the items of a list, that a question picks by their name or by a value in their range."""
 
 import re
+from collections.abc import Sequence
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -45,12 +46,7 @@ class Lookup:
         kept = [at for at in rows if best and marks[at] == best and ranged.get(at, True)]
         if not kept or (self._whole and not ranged):
             return Picked(out_of_range=bool(ranged) and not any(ranged.values()))
-        starts = [0, *accumulate(len(line) + 1 for line in lines)]
-        ranges: list[Range] = []
-        for at in (at for at in range(len(lines)) if at in kept or at not in rows):
-            start = ranges.pop()[0] if ranges and ranges[-1][1] == starts[at] - 1 else starts[at]
-            ranges.append((start, starts[at + 1] - 1))
-        return Picked(tuple(ranges), tuple(rows[at] for at in kept if passage.cells), in_range=kept[0] in ranged)
+        return _only(passage, rows, kept)._replace(in_range=kept[0] in ranged)
 
     def _in_range(self, row: Row) -> bool | None:
         """None if the row has no range of a unit that the asker gives."""
@@ -64,6 +60,25 @@ class Lookup:
         names = [f"{header} {value}"] if len(value) < 3 and value.isascii() else _ALTERNATIVES.split(value)
         found = (concepts_of(name) for name in names if len(name) <= _LONGEST_NAME)
         return any(words and all(presence(word, self._words) >= _SAME_WORD for word in words) for words in found)
+
+
+def only_rows_at(passage: Passage, cited: Sequence[Range]) -> Picked:
+    """The rows that another judge has picked."""
+    content = passage.content
+    rows = _rows_by_line(passage, content.split("\n"))
+    lines = [range(content.count("\n", 0, start), content.count("\n", 0, end) + 1) for start, end in cited]
+    kept = [at for at in rows if any(at in each for each in lines)]
+    return _only(passage, rows, kept) if kept else Picked()
+
+
+def _only(passage: Passage, rows: dict[int, Row], kept: list[int]) -> Picked:
+    lines = passage.content.split("\n")
+    starts = [0, *accumulate(len(line) + 1 for line in lines)]
+    ranges: list[Range] = []
+    for at in (at for at in range(len(lines)) if at in kept or at not in rows):
+        start = ranges.pop()[0] if ranges and ranges[-1][1] == starts[at] - 1 else starts[at]
+        ranges.append((start, starts[at + 1] - 1))
+    return Picked(tuple(ranges), tuple(rows[at] for at in kept if passage.cells))
 
 
 def _rows_by_line(passage: Passage, lines: list[str]) -> dict[int, Row]:

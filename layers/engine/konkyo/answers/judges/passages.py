@@ -30,7 +30,7 @@ def judge_documents(
             Scorer(asked, part, effort, models), Scorer(asked, part, effort, models, across=True), policy
         )
         if found.settles(policy):
-            return _for_its_groups(found, asked, pool, groups)
+            return for_its_groups(found, asked, pool, groups)
         tried.append(found)
     return max(tried, key=_likelihood)
 
@@ -93,16 +93,16 @@ def judgement_of(scorer: Scorer, policy: Policy) -> Judgement:
         )
         found = found if complete else found.limited("hedge", Note(name="in part"))
     if (subjects := subjects_meant(asked, pool, answered=found.strength(policy) != "defer")) is not None:
-        notes = (_which(asked, "", subjects),) if subjects else ()
+        notes = (which(asked, "", subjects),) if subjects else ()
         changes = {"missing": " / ".join(subjects), "notes": notes, "spans": (), "conflicts": (), "limit": "defer"}
         return found.model_copy(update=changes)
     if (choice := ranking.choice) and found.strength(policy) != "defer":
         missing = choice.fact or " / ".join(choice.values)
-        return found.model_copy(update={"missing": missing, "notes": (_which(asked, choice.fact, choice.values),)})
+        return found.model_copy(update={"missing": missing, "notes": (which(asked, choice.fact, choice.values),)})
     return found
 
 
-def _which(asked: Asked, fact: str, values: tuple[str, ...]) -> Note:
+def which(asked: Asked, fact: str, values: tuple[str, ...]) -> Note:
     listed = (" or " if asked.language == "en" else "、").join(values)
     return Note(name="depends" if fact else "which", parts={"fact": fact, "values": listed})
 
@@ -111,7 +111,7 @@ def _likelihood(judgement: Judgement) -> float:
     return judgement.probability * (judgement.limit != "defer") if judgement.leads else -1.0
 
 
-def _own_groups(asked: Asked, pool: Pool, groups: Collection[str]) -> set[str]:
+def own_groups(asked: Asked, pool: Pool, groups: Collection[str]) -> set[str]:
     """Those that the question names, or else the asker's."""
     said = bag(asked.in_context)
     named = {group for each in pool.passages.values() for group in each.applies_to}
@@ -125,7 +125,7 @@ def _by_whom_it_is_for(asked: Asked, pool: Pool, groups: Collection[str]) -> Ite
         kept = {name: tuple(filter(keep, getattr(pool, name))) for name in ("candidates", "across")}
         return pool.model_copy(update=kept)
 
-    if any(each.applies_to for each in pool.passages.values()) and (own := _own_groups(asked, pool, groups)):
+    if any(each.applies_to for each in pool.passages.values()) and (own := own_groups(asked, pool, groups)):
         theirs = only(lambda each: not own.isdisjoint(map(fold, each.passage.applies_to)))
         yield from [theirs] if theirs.candidates or theirs.across else []
         yield only(lambda each: not each.passage.applies_to)
@@ -134,8 +134,8 @@ def _by_whom_it_is_for(asked: Asked, pool: Pool, groups: Collection[str]) -> Ite
     yield pool
 
 
-def _for_its_groups(found: Judgement, asked: Asked, pool: Pool, groups: Collection[str]) -> Judgement:
+def for_its_groups(found: Judgement, asked: Asked, pool: Pool, groups: Collection[str]) -> Judgement:
     whose = pool.passages[found.leads[0].id].applies_to if found.spans and found.missing is None else ()
-    if whose and _own_groups(asked, pool, groups).isdisjoint(map(fold, whose)):
+    if whose and own_groups(asked, pool, groups).isdisjoint(map(fold, whose)):
         return found.limited("hedge", Note(name="only for", parts={"groups": ", ".join(whose)}))
     return found

@@ -29,6 +29,8 @@ def ask(
         answer = konkyo.call(ASK, question)
     if answer.decision.calibration == "stale":
         warn(STALE)
+    for warning in answer.warnings:
+        warn(warning)
     if as_json:
         return say_json(answer)
     kind = answer.decision.decision_type

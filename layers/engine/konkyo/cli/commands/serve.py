@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from konkyo.cli.commands.knowledge import load
+from konkyo.cli.commands.llm import check_if_due
 from konkyo.cli.output import warn
 from konkyo.cli.target import ConfigFile, Data, Key, ModelChoice, Models, data_folder, read_config
 
@@ -49,6 +50,8 @@ def serve(
             if service.call(GET_CALIBRATION, Nothing()).calibration == "stale":
                 warn(STALE)
             service.engine.warm()
+            if settings.llm:
+                check_if_due(service)
             listener.listen()
             warn(f"Konkyo is ready at http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}")
             server.serve(service, access, listener)

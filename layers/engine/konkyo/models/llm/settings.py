@@ -119,10 +119,14 @@ class TypeSafeEndpoint(Endpoint):
 class LlmSettings(Model):
     small: LlmEndpoint
     large: LlmEndpoint | None = None
-    intent: bool = True
-    """Whether the small model suggests search words for each question."""
+    intent: bool = Field(True, exclude=True)
+    """It has no effect. Configs and deployments from release 0.1.0 may hold it."""
     local_from: float = Field(0.9, ge=0, le=1.01)
     """A local assertion this confident goes out without an LLM's review. Above 1, every answer is reviewed."""
+
+    @property
+    def tiers(self) -> dict[Tier, LlmEndpoint]:
+        return {"small": self.small, "large": self.large} if self.large else {"small": self.small}
 
 
 class DecisionSettings(Model):
@@ -166,5 +170,4 @@ class Providers(Model):
 
     def provider_ids(self) -> dict[str, str]:
         """What a trace pins. The stages go by this, not by the config, so that a replay needs none."""
-        ids = {role: each.id for role, each in self.endpoints().items()}
-        return ids | ({"intent": ids["small"]} if self.llm and self.llm.intent else {})
+        return {role: each.id for role, each in self.endpoints().items()}

@@ -1,11 +1,15 @@
 """S8: judge which of each source's candidates answer this question; or validate a model's verdicts."""
 
+from concurrent.futures import ThreadPoolExecutor
+
 from konkyo.answers.plan import Judged
 from konkyo.contract.evaluating import Subject
+from konkyo.language.question import MOST_QUESTIONS
 from konkyo.pipeline import checks
 from konkyo.pipeline.context import Context
 from konkyo.pipeline.errands import Trip
 from konkyo.pipeline.state import State, need
+from konkyo.sources.candidate import Pool
 from konkyo.sources.tools.calls import MAX_QUERY_CHARS
 
 
@@ -13,10 +17,14 @@ def run(state: State, context: Context) -> None:
     if isinstance(state.request.input, Subject):
         checks.check(state, context)
         return
-    state.judged = tuple(
-        Judged(origin=pool.origin, question=pool.question, judgement=Trip(pool, state, context).judgement(pool))
-        for pool in need(state.pools)
-    )
+
+    def judged(pool: Pool) -> Judged:
+        return Judged(origin=pool.origin, question=pool.question, judgement=Trip(pool, state, context).judgement(pool))
+
+    # An LLM takes seconds over each of a message's questions, and they share one deadline.
+    together = "small" in context.providers and len(need(state.questions)) > 1
+    with ThreadPoolExecutor(MOST_QUESTIONS) as threads:
+        state.judged = tuple((threads.map if together else map)(judged, need(state.pools)))
     state.further = _for_the_web(state, context) or None
 
 

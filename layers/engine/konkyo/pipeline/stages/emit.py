@@ -5,7 +5,7 @@ from typing import cast
 from konkyo.answers.citations import citations
 from konkyo.answers.decide import kind_of
 from konkyo.answers.sentences import say
-from konkyo.answers.wording import Wording
+from konkyo.answers.wording import Wording, warnings
 from konkyo.contract.asking import Answer, Question
 from konkyo.contract.decisions import Decided
 from konkyo.contract.evaluating import Subject
@@ -36,17 +36,19 @@ def run(state: State, context: Context) -> None:
 def _answer(decided: Decided, state: State, context: Context) -> Answer:
     questions, merged, candidates = need(state.questions), state.merged or (), state.candidates
     cited = citations(merged, context.confidence)
+    wording = Wording(candidates, [each.id for each in cited], context.confidence)
     if rule := state.refusal:
         name = f"{rule.rule_id} ({rule.description})" if rule.description else rule.rule_id
         text = say("refuse", questions[0].language, rule=name)
     else:
-        wording = Wording(candidates, [each.id for each in cited], context.confidence)
         text = state.objection or wording.response(questions, merged)
     follows = questions[0].before and questions[0].standing_alone != questions[0].text
     return Answer(
         **dict(decided),
         decision=need(state.decision),
         generated_response=text,
+        quotation=wording.quotation(merged),
+        warnings=warnings((each.judgement for each in state.judged or ()), questions[0].language),
         understood=tuple(asked.text for asked in questions),
         follows=cast(Question, state.request.input).previous_trace_id if follows else None,
         evidence=[candidates[each.id].as_evidence(each.score) for each in cited],
