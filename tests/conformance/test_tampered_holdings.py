@@ -13,6 +13,7 @@ from konkyo.contract.audit import STATUS, VERIFY, Verification
 from konkyo.contract.corrections import CORRECT_VERDICT, NewCorrection
 from konkyo.contract.erasure import ERASE, SET_RETENTION, EraseOrder, Retention
 from konkyo.contract.evaluating import EVALUATE
+from konkyo.contract.holds import ADD_HOLD, NewHold
 from konkyo.contract.keys import CREATE_KEY, REVOKE_KEY, KeyId, KeyRequest
 from konkyo.contract.operation import Nothing
 from konkyo.contract.rules import LOAD_RULES
@@ -22,6 +23,8 @@ from tests.audit_support import owner_of, service_over
 from tests.support import add
 
 RULE = {"id": "R-1", "statement": "At most 45 hours.", "expression": "hours <= 45"}
+TOTAL = {"id": "R-2", "statement": "At most 99 in all.", "expression": "so_far <= 99", "scope": {"domain": "sum"}}
+TOTAL |= {"totals": {"so_far": {"sum": "hours", "by": "who", "claim": "sheet"}}}
 QUESTION = Question(text="How many days of annual leave?")
 
 
@@ -30,7 +33,9 @@ class Scene:
         self.store, self.owner, self.service = store, owner, service_over(store)
         call = self.service.call
         add(self.service, {"leave.md": "Annual leave is 20 days."})
-        call(LOAD_RULES, LOAD_RULES.parse({"rules": [RULE]}))
+        call(LOAD_RULES, LOAD_RULES.parse({"rules": [RULE | {"scope": {"domain": "hr"}}, TOTAL]}))
+        claim = {"hours": 40, "who": "ann", "sheet": "s1"}
+        call(EVALUATE, EVALUATE.parse({"kind": "work", "data": claim, "scope": {"domain": "sum"}}))
         call(SET_RETENTION, Retention(days=400))
         self.answer = call(ASK, QUESTION, request_id="once")
         self.key, revoked = (call(CREATE_KEY, KeyRequest(name=name)).key_id for name in ("ann", "bo"))
@@ -38,10 +43,12 @@ class Scene:
         call(REVOKE_KEY, KeyId(key_id=revoked))
         self.denied, self.erased = (self.overridden() for _ in range(2))
         call(ERASE, EraseOrder(trace_ids=[self.erased]))
+        call(ADD_HOLD, NewHold(name="case-1", caller="bo"))
         keep_up(store)
 
     def overridden(self):
-        trace_id = self.service.call(EVALUATE, EVALUATE.parse({"kind": "work", "data": {"hours": 50}})).trace_id
+        subject = EVALUATE.parse({"kind": "work", "data": {"hours": 50}, "scope": {"domain": "hr"}})
+        trace_id = self.service.call(EVALUATE, subject).trace_id
         self.service.call(CORRECT_VERDICT, NewCorrection(trace_id=trace_id, verdict="ALLOW", reason="Agreed"))
         return trace_id
 
@@ -95,6 +102,10 @@ class Scene:
             "an erased override deleted": no_row(self.row("corrections", self.erased)),
             "an erased override edited": row(self.row("corrections", self.erased), "ALLOW", "DENY", record=""),
             "an attachment deleted": no_row(self.row(f"attached/{self.denied}")),
+            "a hold deleted": no_row(self.row("holds")),
+            "a total lowered": row(
+                next(each for each in self.store.catalog.scan("totals") if '"amount"' in each.value), '"40"', '"4"'
+            ),
             "the retention period cut": row(self.row("retention", "period"), "400", "1"),
             "the current rules changed": row(self.row("current", "rules"), versions.rules, versions.knowledge),
             "an edition deleted": no_row(self.row("editions/knowledge")),
@@ -104,6 +115,9 @@ class Scene:
             "a manifest edited": blob(f"knowledge/{versions.knowledge}"),
             "a document edited": blob(self.document()),
             "a document deleted": no_blob(self.document()),
+            "an original edited": blob(f"original-parts/{blobs.names('original-parts')[0]}"),
+            "an original deleted": no_blob(f"original-parts/{blobs.names('original-parts')[0]}"),
+            "its record deleted": no_blob(f"originals/{blobs.names('originals')[0]}"),
             "an index edited": blob(index_file, f"indexes/{versions.knowledge}"),
             "prepared passages edited": blob(f"{index}.prepared", f"indexes/{versions.knowledge}"),
             "a tally edited": blob(f"metrics/{blobs.names('metrics')[0]}"),

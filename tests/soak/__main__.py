@@ -1,4 +1,4 @@
-"""The long soak: python -m tests.soak [--minutes 10] [--seed 1] [--disk DIR]"""
+"""The long soak: python -m tests.soak [--minutes 10] [--seed 1] [--models local] [--disk DIR]"""
 
 import argparse
 import random
@@ -57,9 +57,10 @@ def main():
     parser.add_argument("--minutes", type=float, default=10)
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--disk", type=small_disk, help="a small tmpfs to hold the store, which is also filled")
+    parser.add_argument("--models", choices=("local", "none"), default="local")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory(dir=options.disk) as folder:
-        soak = Soak(Path(folder), options.seed)
+        soak = Soak(Path(folder), options.seed, options.models)
         with soak.load():
             usage = run(soak, 60 * options.minutes, random.Random(options.seed), bool(options.disk))
         problems = soak.problems()

@@ -6,6 +6,7 @@ from collections import Counter
 from functools import cache
 
 from konkyo.audit import offline
+from konkyo.audit.checks import open_parts
 from konkyo.audit.verify import verify
 from konkyo.cli import proofs
 from konkyo.contract.traces import TRACE_TYPES
@@ -14,10 +15,13 @@ from konkyo.rules.ruleset import RuleSet
 from konkyo.service.keys import holder
 from tests.audit_support import key_of
 from tests.soak.clients import ANSWERABLE, FORBIDDEN
+from tests.soak.office import CAP, SECRET_WORD
+
+SECRET = re.compile(rf"{SECRET_WORD}\d+x".encode())
 
 
 def problems(service, told):
-    for check in (log_verifies, nothing_is_lost, nothing_is_doubled, outcomes_are_right, proofs_hold):
+    for check in (log_verifies, nothing_is_lost, nothing_is_doubled, outcomes_are_right, cap_holds, proofs_hold):
         yield from check(service, told)
 
 
@@ -49,14 +53,16 @@ def nothing_is_doubled(service, told):
     traces = (each for each in service.engine.store.log.read(0) if each.record.type in TRACE_TYPES)
     seen = Counter(Recording(each).exchange().input.model_dump_json() for each in traces if each.payload.body)
     for subject in ("knowledge", "rules"):
-        seen.update(edition.version for edition in service.engine.register(subject).history())
+        editions = service.engine.register(subject).history()
+        # A purge goes back to a version that there has been.
+        seen.update(edition.version for edition in editions if not _retires(service.engine.store, edition))
     yield from (f"{what} was recorded {times} times." for what, times in seen.items() if times > 1)
 
 
 def outcomes_are_right(service, told):
     """Each is worked out here from the version that it pins, which is no older than any acknowledged before it."""
     engine = service.engine
-    seats = cache(lambda version: re.search(r"\d+ seats", repr(list(engine.shelf.entries(version))))[0])
+    seats = cache(lambda version: _seats(engine.shelf, version))
     limit = cache(lambda version, day: _limit(engine.rules.get(version, RuleSet), day))
     for body, _, reply in told.acknowledged["ask"]:
         decision = reply["decision"]["decision_type"]
@@ -66,7 +72,7 @@ def outcomes_are_right(service, told):
             )
         else:
             right = decision in (("refuse",) if body["text"] == FORBIDDEN else ("defer", "ask"))
-        if not right:
+        if not right or SECRET_WORD in str(reply):
             yield f"{body} got {decision}: {reply['generated_response']}"
     for body, _, reply in told.acknowledged["evaluate"]:
         hours, most = body["data"].get("hours"), limit(reply["versions"]["rules"], reply["time"][:10])
@@ -76,8 +82,20 @@ def outcomes_are_right(service, told):
     editions = {subject: _editions(service, subject) for subject in ("knowledge", "rules")}
     for _, known, reply in told.acknowledged["ask"] + told.acknowledged["evaluate"]:
         for subject, version in known.items():
-            if editions[subject][reply["versions"][subject]] < editions[subject].get(version, 0):
+            if max(editions[subject][reply["versions"][subject]]) < min(editions[subject].get(version, [0])):
                 yield f"Trace {reply['trace_id']} used {subject} that had already been replaced."
+
+
+def cap_holds(service, told):
+    allowed = Counter()
+    for body, _, reply in told.acknowledged["claim"]:
+        allowed[body["data"]["who"]] += body["data"]["amount"] * reply["may_proceed"]
+    return (f"{who} was allowed {amount}." for who, amount in allowed.items() if amount > CAP)
+
+
+def purged_text(folder, told):
+    words = {word for path in folder.rglob("*") if path.is_file() for word in SECRET.findall(path.read_bytes())}
+    return (f"{word} is still in the store." for word in told.acknowledged["purge"] if word.encode() in words)
 
 
 def proofs_hold(service, told):
@@ -89,8 +107,17 @@ def proofs_hold(service, told):
         yield from map(str, proofs.growth_problems(service, checkpoint))
 
 
+def _retires(store, edition):
+    return json.loads(open_parts(store.log.find(edition.record_id))["change"]).get("retired")
+
+
+def _seats(shelf, version):
+    [entry] = shelf.document(shelf.manifest(version).documents["canteen.md"]).current()
+    return re.search(r"\d+ seats", entry.content)[0]
+
+
 def _limit(rules, day):
-    *_, term = (term for term in rules.terms if str(term.first_day) <= day <= str(term.last_day))
+    *_, term = (t for t in rules.terms if t.rule.id == "R-1" and str(t.first_day) <= day <= str(t.last_day))
     return float(term.rule.expression.removeprefix("hours <= "))
 
 
@@ -99,4 +126,7 @@ def _exchange(store, trace_id):
 
 
 def _editions(service, subject):
-    return {edition.version: edition.number for edition in service.engine.register(subject).history()}
+    numbers = {}
+    for edition in service.engine.register(subject).history():
+        numbers.setdefault(edition.version, []).append(edition.number)
+    return numbers

@@ -7,9 +7,11 @@ import time
 from base64 import b64encode
 from collections import Counter, defaultdict
 from datetime import date, timedelta
+from functools import partial
 from http.client import HTTPConnection, HTTPException
 from itertools import count
 
+from konkyo.service.jobs import DROPPED
 from tests.soak.server import KEY, PATIENCE
 
 ANSWERABLE = "How many seats does the canteen have?"
@@ -20,20 +22,25 @@ USUAL = {"ask": 8, "stream": 2, "evaluate": 8, "browse": 1, "correct": 0.5, "rec
 SPECIAL = ("knowledge", "knowledge", "rules", "rules", "erase", "key", "seal")
 """Each of these has a client that does it between its usual requests."""
 FOLLOW_SECONDS = 2
+HR = {"domain": "hr"}
 
 
 def knowledge(seats):
     files = {"canteen.md": f"The canteen has {seats} seats.", "leave.md": "年次有給休暇は20日です。"}
-    return {"files": [{"name": name, "data": b64encode(text.encode()).decode()} for name, text in files.items()]}
+    return {"files": [file(name, text.encode()) for name, text in files.items()]}
+
+
+def file(name, data):
+    return {"name": name, "data": b64encode(data).decode()}
 
 
 def rules(limit):
     rule = {"id": "R-1", "statement": "Overtime is limited.", "kind": "computational", "valid_from": "2000-01-01"}
-    return {"rules": [rule | {"modality": "MUST", "expression": f"hours <= {limit}"}]}
+    return {"rules": [rule | {"scope": HR, "expression": f"hours <= {limit}"}]}
 
 
 def subject(number, hours=None):
-    return {"kind": "event", "data": {"number": number} | ({} if hours is None else {"hours": hours})}
+    return {"kind": "event", "scope": HR, "data": {"number": number} | ({} if hours is None else {"hours": hours})}
 
 
 class Told:
@@ -47,6 +54,8 @@ class Told:
         self.latest = {}
         """The last acknowledged version of the knowledge and of the rules."""
         self.erasing = set()
+        self.asker = None
+        """The key of someone who is in no group."""
         self.wrong = []
         self.slowest = 0.0
         self.lock = threading.Lock()
@@ -126,7 +135,7 @@ class Client:
             self._jobs = [job for job in self._jobs if not self._has_ended(*job)]
         return not self._jobs
 
-    def send(self, method, path, body=None, key=None):
+    def send(self, method, path, body=None, key=None, api_key=KEY):
         """The status, which is None if the server died, and the reply."""
         self._server.up.wait(PATIENCE)
         assert not self._server.closed
@@ -135,7 +144,7 @@ class Client:
             self._life, self._connection = self._server.life, connect(self._server)
         start = time.monotonic()
         try:
-            request(self._connection, method, path, body, key)
+            request(self._connection, method, path, body, key, api_key)
             status, reply = read(self._connection)
         except TimeoutError:
             raise
@@ -157,17 +166,18 @@ class Client:
     def _decide(self, kind, path, body):
         """Half carry a key. Those are sent until their outcome is known, and some once more after that."""
         key, known = self._chance.choice([None, f"request-{next(self._told.numbers)}"]), dict(self._told.latest)
-        status, reply = self.send("POST", path, body, key)
+        send = partial(self.send, "POST", path, body, key, self._told.asker if kind == "ask" else KEY)
+        status, reply = send()
         while key and not reply.get("trace_id") and status in (None, 503):
             self._told.note("sent again with its key")
-            status, reply = self.send("POST", path, body, key)
+            status, reply = send()
         if status != 200:
             self._told.failures += filter(None, [reply.get("trace_id")])
             return None
         self._told.acknowledged[kind].append((body, known, reply))
         if key and self._chance.random() < 0.1:
             self._told.note("sent again with its key")
-            if (again := self.send("POST", path, body, key))[0] == 200 and again[1] != reply:
+            if (again := send())[0] == 200 and again[1] != reply:
                 self._told.wrong.append(f"A repeat of {reply['trace_id']} got another reply.")
         return reply
 
@@ -186,7 +196,7 @@ class Client:
             self._told.acknowledged[kind].append(about or job["result"]["version"])
             if not about:
                 self._told.latest[kind] = job["result"]["version"]
-        elif job["status"] not in (503, 504) and not job["result"].endswith("Send it again."):
+        elif job["status"] not in (503, 504) and not job["result"].endswith(("Send it again.", DROPPED)):
             self._told.wrong.append(f"A job for {kind} gave {job['status']}: {job['result']}")
         return True
 
@@ -203,8 +213,8 @@ def connect(server):
     return HTTPConnection("127.0.0.1", server.port, timeout=PATIENCE)
 
 
-def request(connection, method, path, body=None, key=None):
-    headers = {"X-API-Key": KEY} | ({"Idempotency-Key": key} if key else {})
+def request(connection, method, path, body=None, key=None, api_key=KEY):
+    headers = {"X-API-Key": api_key} | ({"Idempotency-Key": key} if key else {})
     connection.request(method, path, body and json.dumps(body).encode(), headers)
 
 

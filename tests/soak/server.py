@@ -27,13 +27,13 @@ class Usage(NamedTuple):
 
 
 class Server:
-    def __init__(self, folder, seed):
+    def __init__(self, folder, seed, models):
         self.folder, self.data = folder, folder / "data"
         self.faults = Counter()
         self.said = []
         self.port = self.life = 0
         self.up = threading.Event()
-        self._seed = seed
+        self._seed, self._models = seed, models
         self._process, self._readers, self.closed = None, [], False
 
     def start(self):
@@ -41,6 +41,7 @@ class Server:
         command = [sys.executable, "-m", "tests.soak.faulty", f"{self._seed}/{self.life}", "serve", "--port", "0"]
         pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
         settings = environment(KONKYO_API_KEY=KEY, KONKYO_DATA=str(self.data), TMPDIR=str(self.folder))
+        settings["KONKYO_MODELS"] = self._models
         self._process = subprocess.Popen(command, cwd=ROOT, env=settings, text=True, bufsize=1, **pipes)
         for line in self._process.stderr:
             if ready := re.search(r"ready at \S+:(\d+)", line):

@@ -7,11 +7,12 @@ from collections import Counter
 from contextlib import closing, contextmanager
 
 from konkyo.api import lanes
+from konkyo.contract.keys import CREATE_KEY, KeyRequest
 from konkyo.contract.knowledge import ADD_KNOWLEDGE, Upload
 from konkyo.contract.rules import LOAD_RULES
 from konkyo.pipeline.config import Config
 from konkyo.sdk.embedded import open_service
-from tests.soak import checks, clients
+from tests.soak import checks, clients, office
 from tests.soak.server import PATIENCE, Server
 
 CLIENTS = 32
@@ -19,20 +20,22 @@ FAILURE_RATE = 0.1
 FLOOD = lanes.RUNNING + lanes.WAITING + 8
 INJECTED = ("write failed before taking effect", "write failed after taking effect", "read failed")
 KINDS = ("ask", "evaluate", "correct", *clients.SPECIAL)
+SPECIALS = (*clients.SPECIAL, *office.CHORES)
 CONFIG = {"models": "none", "taboo": {"rules": [{"id": "merger", "description": "M&A", "phrases": ["secret merger"]}]}}
 
 
 class Soak:
-    def __init__(self, folder, seed):
-        self.server, self.told, self._seed = Server(folder, seed), clients.Told(), seed
+    def __init__(self, folder, seed, models="none"):
+        self.server, self.told, self._seed = Server(folder, seed, models), clients.Told(), seed
         self.faults = self.server.faults
 
     @contextmanager
     def load(self):
         with open_service(self.server.data, Config.checked(CONFIG)) as service:
             service.call(ADD_KNOWLEDGE, Upload.model_validate(clients.knowledge(99)))
-            service.call(LOAD_RULES, LOAD_RULES.parse(clients.rules(150)))
-        stopping, specials = threading.Event(), dict(enumerate(clients.SPECIAL))
+            service.call(LOAD_RULES, LOAD_RULES.parse({"rules": [*clients.rules(150)["rules"], office.MEAL_RULE]}))
+            self.told.asker = service.call(CREATE_KEY, KeyRequest(name="asker")).key
+        stopping, specials = threading.Event(), dict(enumerate(SPECIALS))
         threads = [
             threading.Thread(target=self._client(n).work, args=(specials.get(n), stopping), daemon=True)
             for n in range(CLIENTS)
@@ -102,10 +105,11 @@ class Soak:
     def problems(self):
         tracebacks = [line for line in self.server.said if "Traceback" in line]
         with open_service(self.server.data, Config.checked(CONFIG)) as service:
-            return self.told.wrong + tracebacks + list(checks.problems(service, self.told))
+            found = [*checks.problems(service, self.told), *checks.purged_text(self.server.data, self.told)]
+        return self.told.wrong + tracebacks + found
 
     def _client(self, name):
-        return clients.Client(self.server, self.told, f"{self._seed}/{name}")
+        return office.Clerk(self.server, self.told, f"{self._seed}/{name}")
 
     def _until(self, seconds, done):
         end = time.monotonic() + seconds

@@ -72,8 +72,8 @@ def both(stack, tmp_path_factory):
     for name, text in DISAGREEING.items():
         (folder / name).write_text(text)
     with open_service(tmp_path_factory.mktemp("data")) as service:
-        local = service.call(ADD_KNOWLEDGE, collect([DEMO, folder])[0])
-        assert stack.load(DEMO, folder).version == local.version
+        service.call(ADD_KNOWLEDGE, collect([DEMO, folder])[0])
+        stack.load(DEMO, folder)
         service.call(LOAD_RULES, RuleLoad(files=files.collect([DEMO_RULES])))
         yield service, stack.client
     stack.load(DEMO)

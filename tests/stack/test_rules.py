@@ -3,7 +3,7 @@ import pytest
 from konkyo.contract.corrections import CORRECT_VERDICT, NewCorrection
 from konkyo.contract.metrics import RULE_METRICS, MetricsQuery
 from konkyo.contract.rules import APPROVE_RULE, DRAFT_RULE, RETIRE_RULES, DraftId, NewDraft, RuleIds
-from tests.rules.support import check, rule
+from tests.rules.support import check, load, rule
 
 SCOPE = {"domain": "stack-rules"}
 EXPRESSION = """id == 12345678901234567891 and a + 0.2 == 0.3
@@ -31,3 +31,11 @@ def test_a_correction_shows_in_the_metrics(stack, approved):
     stack.client.call(CORRECT_VERDICT, NewCorrection(trace_id=denied.trace_id, verdict="ALLOW", reason="A known case"))
     after = stack.client.call(RULE_METRICS, MetricsQuery(rule_id="STACK")).overall
     assert (after.corrected, after.total) == (before.corrected + 1, before.total)
+
+
+def test_s13_enters_a_total_that_s7_then_sees(stack):
+    scope, total = {"domain": "stack-totals"}, {"so_far": {"sum": "amount", "by": "who", "claim": "voucher"}}
+    load(stack.client, rule("so_far <= 10", id="TOTAL", scope=scope, totals=total))
+    verdicts = [check(stack.client, {"amount": 6, "who": "ann", "voucher": n}, scope=scope).verdict for n in "ab"]
+    stack.client.call(RETIRE_RULES, RuleIds(rule_ids=["TOTAL"]))
+    assert verdicts == ["ALLOW", "DENY"]

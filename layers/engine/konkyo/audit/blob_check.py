@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import cache
+from typing import Any, NamedTuple
 
 from pydantic_core import from_json
 
@@ -20,12 +21,20 @@ CHECKED_ELSEWHERE = ("models", "payloads")
 WORKING = ("work", "jobs", "runs", "purges")
 
 
+class _Needed(NamedTuple):
+    folder: str
+    address: str
+    document: str = ""
+    """The one whose purge would take it."""
+
+
 class BlobCheck:
     """Each check gives the problem in words, or None."""
 
     def __init__(self, store: Store) -> None:
         self._blobs = store.blobs
         self._names = cache(lambda folder: set(store.blobs.names(folder)))
+        self._parts = cache(lambda original: self._read("originals", original).get("parts", ()))
         self._log = store.log
         self._purged: set[str] = set()
 
@@ -54,16 +63,25 @@ class BlobCheck:
         if kind != "editions":
             return None
         edition = Edition.model_validate_json(item.value)
-        for address in filter(None, (edition.version, edition.notes, *self._documents(subject, edition))):
-            if not self._is_stored(subject, address) and not self._was_purged(address):
-                return f"the blob {subject}/{address} is missing, and no purge is recorded"
+        wanted = [_Needed(subject, address) for address in (edition.version, edition.notes) if address]
+        for each in (*wanted, *(self._documents(edition) if subject == "knowledge" else ())):
+            if not self._is_stored(each.folder, each.address) and not self._was_purged(each.document):
+                return f"the blob {each.folder}/{each.address} is missing, and no purge is recorded"
         return None
 
-    def _documents(self, subject: str, edition: Edition) -> list[str]:
-        data = self._blobs.get(f"{subject}/{edition.version}") if subject == "knowledge" else None
-        if data is None or digest(data) != edition.version:
-            return []
-        return [held["address"] for held in from_json(data)["documents"].values()]
+    def _documents(self, edition: Edition) -> Iterator[_Needed]:
+        """Each with the file that it was read from."""
+        origins = self._read("knowledge", edition.notes).get("files", {})
+        for name, held in self._read("knowledge", edition.version).get("documents", {}).items():
+            yield _Needed("knowledge", document := held["address"], document)
+            if original := origins.get(name, {}).get("original"):
+                yield _Needed("originals", original, document)
+                yield from (_Needed("original-parts", part, document) for part in self._parts(original))
+
+    def _read(self, folder: str, address: str) -> Any:
+        """Empty if it is missing or altered, which is reported by itself."""
+        data = self._blobs.get(f"{folder}/{address}") if address else None
+        return from_json(data) if data and digest(data) == address else {}
 
     def _is_stored(self, folder: str, address: str) -> bool:
         """It may be newer than the list."""
