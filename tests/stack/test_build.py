@@ -56,6 +56,12 @@ def test_the_apis_sample_event_is_answered(stack):
     assert (response["statusCode"], json.loads(response["body"])["evidence"][0]["id"]) == (200, "geo-001")
 
 
+def test_the_gateways_own_url_leads_to_the_console_under_it(stack):
+    event = sample("api") | {"httpMethod": "GET", "path": "/", "requestContext": {"stage": "live", "path": "/live"}}
+    response = stack.invoke("api", event)
+    assert (response["statusCode"], response["headers"]["location"]) == (308, "live/")
+
+
 def test_the_scheduled_sample_events_seal_verify_and_tidy(stack):
     assert stack.invoke("sealer", sample("sealer"))["problems"] == []
     assert stack.invoke("verifier", sample("verifier"))["problems"] == []

@@ -5,6 +5,7 @@ import json
 import pytest
 from botocore.exceptions import ClientError
 
+from konkyo.aws.machine import WARM_ONLY
 from konkyo.storage.aws.clients import Clients, code_of
 from konkyo.storage.aws.dynamo import encode
 from konkyo.storage.aws.seals import key_of
@@ -115,3 +116,8 @@ def test_text_and_secrets_are_open_only_to_the_roles_that_need_them(stack, roles
     assert readers == {"merge", *VERIFYING}
     assert allowed(roles, "s3", "delete_object", Bucket=names.data_bucket, Key="models/x") == set()
     assert allowed(roles, "secretsmanager", "get_secret_value", SecretId=stack.ids["OwnerSecret"]) == {"api"}
+
+
+def test_only_the_api_may_start_a_second_run_of_itself(stack, roles):
+    itself = {"FunctionName": f"{stack.ids['ApiFunction']}:live", "Payload": json.dumps(WARM_ONLY)}
+    assert allowed(roles, "lambda", "invoke", **itself) == {"api"}
