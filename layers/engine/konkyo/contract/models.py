@@ -73,6 +73,24 @@ class ComposedRule(Model):
     record_id: str
 
 
+class Regulation(Model):
+    document: Annotated[str, Field(min_length=1, max_length=1000, description="A loaded file's name or title.")]
+
+
+class DraftedRule(Model):
+    rule: Rule = Field(description="Saved as a draft. It has no effect until a person approves it.")
+    revision: int
+    problems: tuple[str, ...] = Field(description="Why it was left as a plain statement. Empty if it has a formula.")
+
+
+class ComposedRules(Model):
+    document: str
+    drafts: list[DraftedRule]
+    without_obligation: list[str] = Field(description="The clauses in which the model found none.")
+    unread: list[str] = Field(description="The clauses on which the model's reply failed, each with the reason.")
+    calls: list[Called]
+
+
 class CallId(Model):
     record_id: Id
 
@@ -112,6 +130,16 @@ COMPOSE_RULE = Operation(
     "Have the LLM draft the expression or table for a statement",
     background=True,
     max_bytes=MAX_RULE_BYTES,
+)
+COMPOSE_RULES = Operation(
+    "compose_rules",
+    "POST",
+    "/api/v1/rules/compose-document",
+    ("edit",),
+    Regulation,
+    ComposedRules,
+    "Have the LLM draft a rule for each obligation in a loaded document",
+    background=True,
 )
 GET_CALL = Operation(
     "get_call", "GET", "/api/v1/calls/{record_id}", ("ask", "edit", "audit"), CallId, RecordedCall, "Read a model call"

@@ -1,7 +1,7 @@
 """From a rule in plain words to one that code can evaluate. The LLM proposes; the examples and a person decide."""
 
 import time
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from datetime import date
 from typing import Any, Literal
 
@@ -18,8 +18,8 @@ from konkyo.rules.examples import failures, try_case
 ATTEMPTS = 2
 MOST_FACTS = 200
 
-TASK = """
-Turn the `rule`'s statement into expressions over the facts of a case. Give:
+FORMULA = """
+A formula is expressions over the facts of a case. It has:
 - computable: false if keeping the rule is a matter of judgement. Then leave the rest empty.
 - applies_when: when the rule is relevant, or "".
 - expression: true when the case complies, for a prohibition too.
@@ -33,6 +33,10 @@ Expressions are a small part of Python: names of facts, numbers, "text", true, f
 comparisons, in, and, or, not, `a if test else b`, and sum, any or all over `for item in items`. Dates and times are
 text ("2025-04-01", "22:00"). Functions: round, floor, ceil, abs, min, max, len, contains(text, part), today(),
 days(n), hours(n), days_between(a, b), months_between, years_between, add_months(d, n), weekday(d).
+"""
+TASK = f"""
+Turn the `rule`'s statement into a formula. Any `clause` and `elsewhere` are the regulation that it comes from.
+{FORMULA}
 Name facts as the rule's own examples do, or else as in `known_facts`. The rule's examples must all pass.
 If there is a `previous` attempt, mend its `problems`.
 """
@@ -62,6 +66,10 @@ class Attempt(Called):
     proposal: Proposal | None = None
     problems: tuple[str, ...] = ()
 
+    @property
+    def called(self) -> Called:
+        return Called(**{name: getattr(self, name) for name in Called.model_fields})
+
 
 class Drafted(Model):
     rule: Rule | None
@@ -74,8 +82,17 @@ def check_plain(rule: Rule) -> None:
         raise BadInput(f"The rule {rule.id} already has `{given[0]}`. Give it without, to have one drafted.")
 
 
-def draft(llm: Llm, plain: Rule, known_facts: Iterable[str], today: date) -> Drafted:
+def draft(
+    llm: Llm,
+    plain: Rule,
+    known_facts: Iterable[str],
+    today: date,
+    proposed: Proposal | None = None,
+    context: Mapping[str, Any] | None = None,
+) -> Drafted:
+    """`proposed` stands for the first attempt."""
     data: dict[str, Any] = {
+        **(context or {}),
         "rule": plain.model_dump(mode="json", exclude_defaults=True, exclude={"kind"}) | {"modality": plain.modality},
         "known_facts": sorted(known_facts)[:MOST_FACTS],
     }
@@ -83,7 +100,11 @@ def draft(llm: Llm, plain: Rule, known_facts: Iterable[str], today: date) -> Dra
     problems: tuple[str, ...]
     for _ in range(ATTEMPTS):
         prompt = Prompt.about(TASK, data, Proposal.model_json_schema())
-        proposal, called = llm.generate(prompt, time.time() + llm.endpoint.timeout, shaped(Proposal))
+        proposal, called = (
+            (proposed, Called(model=llm.endpoint.id))
+            if proposed and not attempts
+            else llm.generate(prompt, time.time() + llm.endpoint.timeout, shaped(Proposal))
+        )
         if proposal is None or not proposal.computable:
             problems = ("The model finds that it takes judgement, not a formula.",) if proposal else ()
             return Drafted(

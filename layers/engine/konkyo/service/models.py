@@ -1,6 +1,8 @@
 """Models called directly. Nothing is given out, not even a failure, before its record is durable."""
 
 import time
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from typing import TYPE_CHECKING
 
 from pydantic_core import from_json, to_json
@@ -13,6 +15,7 @@ from konkyo.base.model import Model
 from konkyo.contract import models as contract
 from konkyo.contract.model_calls import Called, Fault, FaultKind
 from konkyo.contract.operation import Nothing
+from konkyo.contract.rule_definition import Rule
 from konkyo.contract.rules import NewDraft
 from konkyo.contract.typed_questions import Inquiry
 from konkyo.pipeline.runner import InProcessRunner
@@ -25,6 +28,7 @@ if TYPE_CHECKING:
 
 SECONDS = 20
 """A gateway waits 29."""
+AT_ONCE = 4
 UNDATED = "1970-01-01"
 """TypeSafe's format requires a release date, and the config gives none."""
 _ERRORS: dict[FaultKind, type[KonkyoError]] = {"too_large": TooLarge, "unsuitable": BadInput, "unconfigured": Conflict}
@@ -84,23 +88,49 @@ def compose_rule(call: Call, given: contract.PlainRule) -> contract.ComposedRule
     from konkyo.rules import drafting
 
     drafting.check_plain(given.rule)
-    today = call.engine.today()
-    in_force = call.rule_index().select(None, today).rules
-    llm = _llm(call, "drafting", given)
-    drafted = drafting.draft(llm, given.rule, {name for rule in in_force for name in rule.facts}, today)
+    drafted = drafting.draft(_llm(call, "drafting", given), given.rule, _facts(call), call.engine.today())
     record_id, last = _record(call, "drafting", given, drafted), drafted.attempts[-1]
     if last.fault:
         raise _error(last.model, last.fault, record_id)
     if drafted.rule is None:
         raise BadInput("\n".join((f"No draft of {given.rule.id} was saved.", *last.problems)), trace_id=record_id)
-    call.rulebook.draft(NewDraft(rule=drafted.rule, comment=f"Drafted by {last.model}."), call.caller.name)
-    revisions = call.ledger().rules[drafted.rule.id]
     return contract.ComposedRule(
         rule=drafted.rule,
-        revision=max(each.number for each in revisions if each.rule == drafted.rule),
-        calls=[Called(**each.model_dump(include=set(Called.model_fields))) for each in drafted.attempts],
+        revision=_save(call, drafted.rule, last.model),
+        calls=[each.called for each in drafted.attempts],
         record_id=record_id,
     )
+
+
+@handles(contract.COMPOSE_RULES)
+def compose_rules(call: Call, given: contract.Regulation) -> contract.ComposedRules:
+    """A few sections at a time, so that later ones name facts as earlier ones did, and a failure loses no draft."""
+    from konkyo.rules.anchors import texts_of
+    from konkyo.rules.compiled import Compiled
+    from konkyo.rules.regulations import Regulation
+
+    texts = texts_of(call.shelf, call.engine.register("knowledge").version())
+    regulation = Regulation(texts, given.document, call.engine.today())
+    llm, facts, sections = _llm(call, "drafting", given).for_drafting(), _facts(call), regulation.sections
+    done = contract.ComposedRules(document=regulation.file, drafts=[], without_obligation=[], unread=[], calls=[])
+    for start in range(0, len(sections), AT_ONCE):
+        call.progress("Drafting", start, len(sections))
+        batch = sections[start : start + AT_ONCE]
+        with ThreadPoolExecutor(AT_ONCE) as pool:
+            results = list(pool.map(partial(regulation.draft, llm, known_facts=facts), batch))
+        for section, result in zip(batch, results, strict=True):
+            record_id = _record(call, "drafting", given, result)
+            done.calls.extend(result.attempts)
+            if result.problem:
+                done.unread.append(f"{section.label}: {result.problem}")
+            elif not result.found:
+                done.without_obligation.append(section.label)
+            for each in result.found:
+                done.drafts.append(contract.DraftedRule(**dict(each), revision=_save(call, each.rule, llm.endpoint.id)))
+                facts.update(Compiled(each.rule).facts)
+        if (fault := done.calls[0].fault) and all(each.fault for each in done.calls):
+            raise _error(llm.endpoint.id, fault, record_id)
+    return done
 
 
 @handles(contract.GET_CALL)
@@ -112,6 +142,16 @@ def get_call(call: Call, wanted: contract.CallId) -> contract.RecordedCall:
             told = {"record_id": record.id, "type": record.type, "time": record.time, "caller": caller}
             return contract.RecordedCall.model_validate(from_json(parts[contract.CALL_PART]) | told)
     raise NotFound(f"There is no model call {wanted.record_id}.")
+
+
+def _facts(call: Call) -> set[str]:
+    return {name for rule in call.rule_index().select(None, call.engine.today()).rules for name in rule.facts}
+
+
+def _save(call: Call, rule: Rule, model: str) -> int:
+    """Gives the draft's revision."""
+    call.rulebook.draft(NewDraft(rule=rule, comment=f"Drafted by {model}."), call.caller.name)
+    return max(each.number for each in call.ledger().rules[rule.id] if each.rule == rule)
 
 
 def _offered(call: Call) -> "dict[str, BackEnd]":

@@ -61,6 +61,11 @@ class Llm:
         """The value is None exactly when the call has a fault."""
         return attempt(self.endpoint, self._read_secret, deadline, partial(self.adapter.complete, prompt), read)
 
+    def for_drafting(self) -> "Llm":
+        """With the room that formulas and their examples need. No asker is waiting."""
+        room = {"max_tokens": max(self.endpoint.max_tokens, 8000), "timeout": max(self.endpoint.timeout, 120)}
+        return Llm(self.endpoint.model_copy(update=room), self._read_secret)
+
     def probe(self, seconds: float, reply_schema: dict[str, Any] | None = None) -> tuple[Called, str]:
         """Whether it answers fixed words at all, whatever it answers. If not, what the provider said."""
         send = partial(self.adapter.complete, Prompt.trial(reply_schema))

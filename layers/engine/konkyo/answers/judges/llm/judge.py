@@ -18,6 +18,8 @@ JUDGE = "llm"
 _OWN_LANGUAGE, _OTHER_LANGUAGE = 10, 5
 """How many of the search's best passages are shown, besides the local judge's leads."""
 _MOST_CHARS = 12_000
+_FILLED_TO = 3000
+"""Where passages are short, more are shown, up to this many characters."""
 _PLAIN_FROM = 0.5
 _RULED_OUT = 0.1
 
@@ -68,13 +70,16 @@ class LlmJudge:
         sections = {(each.entry_id, each.headings) for each in passages.values()}
         near = (each.passage for each in pool.every if each in pool.neighbours or len(each.passage.headings) > 1)
         passages |= {each.id: each for each in near if (each.entry_id, each.headings) in sections}
-        has_own = any(own.intersection(map(fold, each.applies_to)) for each in passages.values())
-        shown, room = [], _MOST_CHARS
-        for each in passages.values():
+        further = {id: each for id, each in self._passages.items() if id not in passages}
+        has_own = any(own.intersection(map(fold, each.applies_to)) for each in self._passages.values())
+        shown, chars = [], 0
+        for id, each in (passages | further).items():
             for_others = each.applies_to and own.isdisjoint(map(fold, each.applies_to))
-            if not (has_own and for_others) and len(each.content) <= room:
+            if not (has_own and for_others) and chars + len(each.content) <= (
+                _FILLED_TO if id in further else _MOST_CHARS
+            ):
                 shown.append(each)
-                room -= len(each.content)
+                chars += len(each.content)
         return shown
 
     def _believed(self, finding: Finding, most: float) -> Judgement:

@@ -8,13 +8,15 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from konkyo.answers.judgement import Flaw, Span, Worded
 from konkyo.answers.judges.llm.faithfulness import Grounds, borrows, flaws_of, omissions_of
 from konkyo.answers.judges.llm.prompt import Kind, Quote, Reply, Sentence, prompt_for
-from konkyo.answers.judges.llm.quotes import find, spans_at, statements_at
-from konkyo.answers.judges.quotation import Range, text_at
+from konkyo.answers.judges.lookup import only_rows_at
+from konkyo.answers.judges.quotation import Range, quotation, sentences_of, text_at
+from konkyo.answers.judges.spans import heading_of
 from konkyo.base.model import Model
 from konkyo.base.text import language_of
 from konkyo.contract.entries import Passage
 from konkyo.contract.model_calls import Called, Faulted
 from konkyo.knowledge.search import in_full_context
+from konkyo.language.copies import find, statements_at
 from konkyo.language.question import Asked
 from konkyo.sources.neighbours import number_of
 
@@ -86,7 +88,7 @@ class _Cited:
         self._ranges: dict[int, list[Range]] = defaultdict(list)
         for quote in quotes:
             self._ranges[quote.passage].append(self._place(quote))
-        self._spans = {at: spans_at(brief.asked, self._passages[at], each) for at, each in self._ranges.items()}
+        self._spans = {at: _spans_at(brief.asked, self._passages[at], each) for at, each in self._ranges.items()}
 
     @property
     def spans(self) -> tuple[Span, ...]:
@@ -118,6 +120,26 @@ class _Cited:
         if not (passage and (at := find(quote.words, passage.content))):
             raise Faulted("invalid", "the reply quotes words that are not in the passage")
         return at
+
+
+def _spans_at(asked: Asked, passage: Passage, cited: Sequence[Range]) -> tuple[Span, ...]:
+    """The passage's own text, at enough length to stand alone."""
+    content, touched = passage.content, statements_at(passage.content, cited)
+    picked = only_rows_at(passage, cited)
+    ranges = picked.ranges or (quotation(content, {at: float(at in touched) for at in sentences_of(content)}),)
+    heading, cells = heading_of(asked, passage, text_at(content, ranges)), picked.rows
+    return tuple(
+        Span(
+            id=passage.id,
+            start=start,
+            end=end,
+            heading=heading,
+            claim=touched[0],
+            cells=cells[0] if len(cells) == 1 else (),
+        )
+        for start, end in ranges
+        if content[start:end].strip()
+    )
 
 
 def _worded(sentence: Sentence, every: Sequence[Sentence], cited: _Cited, brief: Brief) -> Worded:
