@@ -1112,6 +1112,36 @@ Resources:
       TreatMissingData: notBreaching
       AlarmActions: [!Ref AlarmTopic]
 
+  ModelFaultAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      AlarmDescription: Half or more of the calls to an outside model are failing. Run `konkyo llm check`.
+      Namespace: Konkyo
+      MetricName: ModelFaults
+      Dimensions: [{Name: service, Value: !Ref AWS::StackName}]
+      Statistic: Average
+      Period: 900
+      EvaluationPeriods: 1
+      ComparisonOperator: GreaterThanOrEqualToThreshold
+      Threshold: 0.5
+      TreatMissingData: notBreaching
+      AlarmActions: [!Ref AlarmTopic]
+
+  UnqualifiedLlmAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      AlarmDescription: A configured LLM has failed the qualifying exam, or cannot sit it. Run `konkyo llm check`.
+      Namespace: Konkyo
+      MetricName: UnqualifiedLlms
+      Dimensions: [{Name: service, Value: !Ref AWS::StackName}]
+      Statistic: Maximum
+      Period: 7200
+      EvaluationPeriods: 1
+      ComparisonOperator: GreaterThanThreshold
+      Threshold: 0
+      TreatMissingData: notBreaching
+      AlarmActions: [!Ref AlarmTopic]
+
   ApiErrorAlarm:
     Type: AWS::CloudWatch::Alarm
     Properties:

@@ -1,6 +1,6 @@
 """A base that is not small, and what the tests read from a trace."""
 
-from konkyo.answers.judges.llm.exam import setup_of
+from konkyo.answers.judges.llm.prompt import setup_of
 from konkyo.base import clock
 from konkyo.contract.asking import ASK, Question
 from konkyo.contract.qualifying import Qualification

@@ -51,6 +51,16 @@ export default {
   "overview.noCalls": { en: "No outside model was used.", ja: "外部モデルは使われていません。" },
   "overview.tokens": { en: "Tokens", ja: "トークン数" },
   "overview.tokensLead": { en: "Input and output together.", ja: "入力と出力の合計です。" },
+  "overview.llmTrouble": { en: "The LLM needs attention", ja: "LLM の確認が必要です" },
+  "overview.failedCalls": {
+    en: "{failed} of {calls} recent calls to {model} gave no usable reply.",
+    ja: "{model} への最近の呼び出し {calls} 件のうち、{failed} 件で使える応答が得られませんでした。",
+  },
+  "overview.unqualified": {
+    en: "{model} has not passed the qualifying exam, so it gives no answers.",
+    ja: "{model} は適格試験に合格していないため、回答を任せていません。",
+  },
+  "overview.llmAdvice": { en: "Run konkyo llm check to see why.", ja: "konkyo llm check で原因を確認できます。" },
   "chart.table": { en: "Show as a table", ja: "表で見る" },
   "chart.period": { en: "Period", ja: "期間" },
   "chart.right": { en: "Marked right", ja: "正しいとの評価" },

@@ -6,7 +6,7 @@ import { duration, number } from "../lib/format.js";
 import { language, t } from "../lib/i18n.js";
 import { staleNotice } from "../parts/answer.js";
 import { bars, lines, reliability, sum } from "../parts/charts.js";
-import { nothing } from "../parts/feedback.js";
+import { caution, nothing } from "../parts/feedback.js";
 import { card, page } from "../parts/layout.js";
 import { face } from "../parts/outcome.js";
 import { span } from "../parts/review/span.js";
@@ -36,10 +36,21 @@ function totals(asked, checked) {
   return h("dl", { class: "totals" }, figures.map(tile));
 }
 
+/** Failed calls are those of the latest period that had any calls, so that a mended fault stops showing. */
+function modelNotices({ periods }, { models: examined }) {
+  const latest = Object.values(periods).findLast((each) => Object.keys(each.models).length > 0);
+  const failing = Object.entries(latest?.models ?? {}).filter(([, each]) => each.failed > 0);
+  const lines = [
+    ...failing.map(([model, each]) => t("overview.failedCalls", { model, failed: number(each.failed), calls: number(each.calls) })),
+    ...examined.filter((each) => !each.qualified).map(({ model }) => t("overview.unqualified", { model })),
+  ];
+  return lines.length > 0 && caution(t("overview.llmTrouble"), [...lines, t("overview.llmAdvice")].map((line) => h("p", {}, line)));
+}
+
 export async function overview({ query, signal }) {
   const { chooser, ...body } = span("overview", query);
   const [asked, checked] = await Promise.all(["overview", "rules/metrics"].map((path) => call(path, {}, { body, signal })));
-  const standing = await call("calibration", {}, { signal });
+  const [standing, llms] = await Promise.all(["calibration", "llm"].map((path) => call(path, {}, { signal })));
   const days = Object.keys(asked.periods);
   const labels = days.map((day) => label(day, body.period));
   const series = (name, tone, from, value) => {
@@ -75,6 +86,7 @@ export async function overview({ query, signal }) {
   return page(
     { title: t("nav.overview"), lead: t("overview.lead"), actions: chooser },
     staleNotice(standing),
+    modelNotices(asked, llms),
     totals(asked.overall, checked.overall),
     h(
       "div",

@@ -18,12 +18,14 @@ from konkyo.base.canonical import fingerprint
 from konkyo.base.errors import BadInput, KonkyoError
 from konkyo.contract.operation import Progress
 from konkyo.contract.policy import Amendment
+from konkyo.contract.qualifying import CHECK_LLM, LlmCheck
 from konkyo.identity.settings import AccessSettings, in_force, put_in_force
 from konkyo.models.llm.settings import Providers
 from konkyo.models.prepare import prepare
 from konkyo.models.settings import ModelSettings
 from konkyo.pipeline.engine import Engine
 from konkyo.sdk.checkup import Checkup, Finding
+from konkyo.sdk.client import Client
 from konkyo.service.keys import OWNER
 from konkyo.sources.tools.settings import OutsideSettings
 from konkyo.storage.aws import Resources, open_store
@@ -120,12 +122,24 @@ class Deployer:
             self._say("Uploading the console")
             with translated():
                 self._upload_console(bucket)
+        if decode_providers(stack.parameters.get("Providers", NONE)).llm:
+            self._examine_llms(stack)
         self._say("Trying the deployment")
         found = []
         for finding in examine_stack(self._clients, stack):
             self._say(str(finding))
             found.append(finding)
         return Deployment(url=stack.url(self._clients), key=stack.key(self._clients), findings=found)
+
+    def _examine_llms(self, stack: Stack) -> None:
+        """The worker sits them, since it is the functions' keys and rights that matter."""
+        try:
+            with Client(stack.url(self._clients), stack.key(self._clients)) as client, self._progress() as progress:
+                found = client.call(CHECK_LLM, LlmCheck(only_if_due=True), progress=progress)
+        except KonkyoError as error:
+            self._say(f"The LLM's qualifying exam was not sat, and will be within the hour. {error.message}")
+        else:
+            self._say("\n".join(each.summary() for each in found.models))
 
     def _require(self, findings: Iterable[Finding]) -> None:
         for finding in findings:

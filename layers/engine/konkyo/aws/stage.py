@@ -15,6 +15,7 @@ from konkyo.aws.machine import WARM_ONLY
 from konkyo.aws.root import prepared, root
 from konkyo.aws.telemetry import Event, Handler
 from konkyo.base.errors import KonkyoError, Unavailable
+from konkyo.contract.model_calls import outside_calls
 from konkyo.contract.traces import Failure
 from konkyo.pipeline.context import Context
 from konkyo.pipeline.engine import Engine
@@ -83,6 +84,8 @@ def _run(stage: Stage, envelope: Envelope, engine: Engine) -> Event:
     if state.released:
         telemetry.measure("Requests")
         telemetry.measure("Failures", int(status >= 500))
+        for called in outside_calls(state.observations.values()):
+            telemetry.measure("ModelFaults", int(called.fault is not None))
     return {"outcome": _outcome(state)}
 
 

@@ -8,6 +8,7 @@ from konkyo.audit.register import current_versions
 from konkyo.aws import telemetry
 from konkyo.aws.root import root
 from konkyo.aws.telemetry import Event
+from konkyo.pipeline.qualifying import keep_current
 from konkyo.pipeline.runner import InProcessRunner
 from konkyo.service import jobs
 from konkyo.service.core import Service
@@ -36,6 +37,8 @@ def handler(event: Event, context: LambdaContext) -> None:
     erased = tidy(service, UPKEEP_SHARE * context.get_remaining_time_in_millis() / 1000)
     service.engine.indexes.ensure(service.engine.register("knowledge").version())
     telemetry.logger.info("upkeep", erased=erased, tallies=keep_up(service.engine.store))
+    if service.engine.providers.llm:
+        telemetry.measure("UnqualifiedLlms", keep_current(service.engine))
 
 
 @cache

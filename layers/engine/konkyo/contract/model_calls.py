@@ -2,9 +2,11 @@
 
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future
 from typing import Literal, TypeVar
+
+from pydantic import JsonValue
 
 from konkyo.base.model import Model, added
 
@@ -51,6 +53,20 @@ class Called(Model):
     cost: float | None = None
     """By the prices in the config, if it gives any."""
     fault: Fault | None = None
+
+
+def outside_calls(recorded: Iterable[JsonValue]) -> Iterator[Called]:
+    """Among observations or outcomes, each of which may be a call or hold several."""
+    for each in recorded:
+        if not isinstance(each, dict):
+            continue
+        if {"model", "usage"} <= each.keys():
+            called = Called.model_validate({name: each[name] for name in Called.model_fields.keys() & each.keys()})
+            # Only an outside model's id names a provider.
+            if ":" in called.model:
+                yield called
+        elif "model" in each and isinstance(calls := each.get("calls"), list):
+            yield from outside_calls(calls)
 
 
 def status_fault(status: int, said: str = "") -> Faulted:

@@ -17,7 +17,7 @@ from konkyo.audit.tallies import Tally, period_of
 from konkyo.base.errors import KonkyoError
 from konkyo.contract.asking import DecisionType, Question
 from konkyo.contract.calibration import Bin
-from konkyo.contract.model_calls import Called
+from konkyo.contract.model_calls import outside_calls
 from konkyo.contract.models import CALL_TYPES
 from konkyo.contract.operation import Progress
 from konkyo.contract.overview import Figures, Latency, Overview, Spending
@@ -50,8 +50,7 @@ class DayActivity(Tally):
                 if stored.record.type in CALL_TYPES:
                     # A decision is a call, a chat holds one, and a drafting holds one for each attempt.
                     outcome = from_json(open_parts(stored)["call"])["outcome"]
-                    for called in outcome.get("attempts") or [outcome.get("call", outcome)]:
-                        self._spend(called)
+                    self._spend(outcome.get("attempts") or [outcome.get("call", outcome)])
                 else:
                     self._count(Recording(stored))
 
@@ -61,18 +60,16 @@ class DayActivity(Tally):
             self.decisions[gist.outcome] += 1
         ms = max(recording.milliseconds(), _QUICKEST_MS)
         (self.question_bands if asked else self.check_bands)[math.ceil(math.log(ms, _STEP))] += 1
-        for seen in recording.observations().values():
-            self._spend(seen)
+        self._spend(recording.observations().values())
 
-    def _spend(self, seen: JsonValue) -> None:
-        if not (isinstance(seen, dict) and {"model", "usage"} <= seen.keys()):
-            return
-        called = Called.model_validate({name: seen[name] for name in Called.model_fields.keys() & seen.keys()})
-        used = any((tokens := called.usage.model_dump()).values())
-        # Only an outside model's id names a provider.
-        if used or (called.fault and ":" in called.model):
-            spent = self.models.setdefault(called.model, {})
-            counts = {"calls": 1, "failed": bool(called.fault), "unpriced": used and called.cost is None}
+    def _spend(self, recorded: Iterable[JsonValue]) -> None:
+        for called in outside_calls(recorded):
+            spent, tokens = self.models.setdefault(called.model, {}), called.usage.model_dump()
+            counts = {
+                "calls": 1,
+                "failed": bool(called.fault),
+                "unpriced": any(tokens.values()) and called.cost is None,
+            }
             for name, amount in (tokens | counts | {"cost": called.cost or 0}).items():
                 spent[name] = spent.get(name, 0) + amount
 

@@ -5,8 +5,11 @@ from typing import Literal
 
 from konkyo.base.text import fold
 
-Qualifier = Literal["most", "least", "only", "exception", "condition", "circumstance", "duty"]
+Qualifier = Literal["most", "least", "only", "exception", "condition", "duty"]
 
+NARROWING: set[Qualifier] = {"only", "exception", "condition"}
+
+_CLAUSE_BREAK = re.compile(r"[;。\n]|[,.] |(?<!ただし)、|\b(?=if|when|unless|provided|except)")
 _NOT = r"(?<!no )(?<!not )"
 _PATTERNS: dict[Qualifier, re.Pattern[str]] = {
     "most": re.compile(
@@ -28,9 +31,6 @@ _PATTERNS: dict[Qualifier, re.Pattern[str]] = {
         r"\b(?:if|provided(?:,| that)|subject to|[as][so] long as|when(?:ever)?|without)\b"
         r"|場合|とき|際[はに、]|(?<!なけ)[れけえ]ば|たら|なら[、ば]|条件|なく|ずに"
     ),
-    "circumstance": re.compile(
-        r"\b(?:for|with|after|once|who|that|on|during|in|where|first|before)\b|には|では|後|時|前|[たるい][者方人]"
-    ),
     "duty": re.compile(r"\b(?:must|shall|requir\w{1,5}|needs?|ha(?:ve|s) to)\b|義務|必要|必須|要する|なければ|必ず"),
 }
 
@@ -38,3 +38,8 @@ _PATTERNS: dict[Qualifier, re.Pattern[str]] = {
 def qualifiers_in(text: str) -> set[Qualifier]:
     folded = fold(text)
     return {name for name, pattern in _PATTERNS.items() if pattern.search(folded)}
+
+
+def narrowing_clauses(text: str) -> list[str]:
+    """Those that hold a condition, an exception or an "only"."""
+    return [each for each in _CLAUSE_BREAK.split(text) if qualifiers_in(each) & NARROWING]

@@ -1,8 +1,9 @@
 """Which of the configured LLMs are trusted, and having them sit the exam that decides it."""
 
+import logging
 from datetime import datetime
 
-from konkyo.answers.judges.llm import exam
+from konkyo.answers.judges.llm.prompt import Reply, setup_of
 from konkyo.base import clock
 from konkyo.contract.model_calls import Usage
 from konkyo.contract.operation import Progress, quietly
@@ -15,9 +16,11 @@ from konkyo.policy.document import PolicyDocument
 WARMING_SECONDS = 180
 """A provider may take minutes to compile a schema that is new to it."""
 
+log = logging.getLogger(__name__)
+
 
 def standing_of(endpoint: LlmEndpoint, policy: PolicyDocument, now: datetime) -> Standing:
-    key = (endpoint.id, exam.setup_of(endpoint))
+    key = (endpoint.id, setup_of(endpoint))
     result = next((each for each in policy.qualifications if (each.model, each.setup) == key), None)
     qualified = result is not None and result.qualified and now - result.time < LAPSES_AFTER
     return Standing(model=endpoint.id, qualified=qualified, result=result)
@@ -37,8 +40,18 @@ def check(engine: Engine, author: str, progress: Progress = quietly, *, only_if_
     ]
 
 
+def keep_current(engine: Engine) -> int:
+    """For a schedule. Gives how many of the configured LLMs are not trusted, or could not sit the exam again."""
+    troubled = [each for each in check(engine, "upkeep", only_if_due=True) if each.problem or not each.qualified]
+    for each in troubled:
+        log.warning(each.summary())
+    return len(troubled)
+
+
 def _examine(engine: Engine, tier: Tier, author: str, progress: Progress) -> Standing:
     """A provider that cannot be reached leaves the last result standing."""
+    from konkyo.answers.judges.llm import exam
+
     llm = need(engine.reasoner.llm(tier))
     progress(f"Calling {llm.endpoint.id}", 0, 1)
     if problem := _problem_in_warming(engine, tier):
@@ -56,7 +69,6 @@ def _examine(engine: Engine, tier: Tier, author: str, progress: Progress) -> Sta
 
 def _problem_in_warming(engine: Engine, tier: Tier) -> str | None:
     """These calls hold nobody's text, so what the provider says of them may be shown."""
-    from konkyo.answers.judges.llm.prompt import Reply
     from konkyo.models.llm.chatting import Said
     from konkyo.models.typed.by_llm import Classified
 

@@ -15,6 +15,7 @@ from konkyo.base.errors import KonkyoError
 from konkyo.base.model import Model
 from konkyo.contract.audit import Problem
 from konkyo.pipeline.engine import Engine
+from konkyo.pipeline.qualifying import keep_current
 from konkyo.pipeline.step import log_safely
 from konkyo.service import jobs
 from konkyo.service.approvals import drop_lapsed
@@ -71,6 +72,12 @@ def running(service: Service, interval: float = SEAL_SECONDS) -> Iterator[None]:
                 due = time.monotonic() + WATCH_SECONDS
                 _run("Verification", lambda: watch(service.engine.store, BUDGET_SECONDS).problems)
 
+    def examine() -> None:
+        while not stop.wait(WATCH_SECONDS):
+            _run("The qualifying exam", lambda: keep_current(service.engine))
+
+    # A sitting takes minutes, which sealing must not wait for.
+    threading.Thread(target=examine, name="exam", daemon=True).start()
     thread = threading.Thread(target=work, name="upkeep", daemon=True)
     thread.start()
     try:

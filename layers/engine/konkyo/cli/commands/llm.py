@@ -1,14 +1,9 @@
 """konkyo llm"""
 
-from typing import TYPE_CHECKING
-
 import typer
 
-from konkyo.cli.output import progress_bar, say, say_json, say_table, warn
+from konkyo.cli.output import progress_bar, say, say_json, say_table
 from konkyo.cli.target import AsJson, Target, targeted
-
-if TYPE_CHECKING:
-    from konkyo.contract.operation import Backend
 
 app = typer.Typer(name="llm", help="Examine the configured LLM.", no_args_is_help=True)
 
@@ -32,12 +27,3 @@ def check(target: Target, as_json: AsJson = False) -> None:
                 say_table(("Miss", "Kind", "Question"), ((miss.how, miss.kind, miss.question) for miss in misses))
     if not all(each.qualified and not each.problem for each in found.models):
         raise typer.Exit(1)
-
-
-def check_if_due(konkyo: "Backend") -> None:
-    from konkyo.contract.qualifying import CHECK_LLM, LlmCheck
-
-    with progress_bar() as progress:
-        found = konkyo.call(CHECK_LLM, LlmCheck(only_if_due=True), progress=progress)
-    for each in found.models:
-        warn(each.summary())

@@ -6,8 +6,7 @@ from typing import Annotated
 import typer
 
 from konkyo.cli.commands.knowledge import load
-from konkyo.cli.commands.llm import check_if_due
-from konkyo.cli.output import warn
+from konkyo.cli.output import progress_bar, warn
 from konkyo.cli.target import ConfigFile, Data, Key, ModelChoice, Models, data_folder, read_config
 
 app = typer.Typer()
@@ -32,6 +31,7 @@ def serve(
     from konkyo.api import server
     from konkyo.contract.calibration import GET_CALIBRATION, STALE
     from konkyo.contract.operation import Nothing
+    from konkyo.contract.qualifying import CHECK_LLM, LlmCheck
     from konkyo.contract.rules import LOAD_RULES, RuleLoad
     from konkyo.rules.files import collect
     from konkyo.sdk.demo import load_demo
@@ -50,8 +50,10 @@ def serve(
             if service.call(GET_CALIBRATION, Nothing()).calibration == "stale":
                 warn(STALE)
             service.engine.warm()
-            if settings.llm:
-                check_if_due(service)
+            with progress_bar() as progress:
+                examined = service.call(CHECK_LLM, LlmCheck(only_if_due=True), progress=progress)
+            for each in examined.models:
+                warn(each.summary())
             listener.listen()
             warn(f"Konkyo is ready at http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}")
             server.serve(service, access, listener)

@@ -4,10 +4,10 @@ from typing import Any, cast
 
 import anthropic
 
-from konkyo.contract.model_calls import Usage
+from konkyo.contract.model_calls import Usage, status_fault
 from konkyo.models.llm.prompts import CUT_OFF, MISSHAPEN, REFUSED, Completion, Prompt
 from konkyo.models.llm.settings import LlmEndpoint
-from konkyo.models.llm.transport import NO_KEY, fault_of, http_client, silence, tokens, unreachable_on
+from konkyo.models.llm.transport import NO_KEY, http_client, silence, tokens, unreachable_on
 
 STOPS = {"end_turn": None, "refusal": REFUSED, "schema_enforcement_failed": MISSHAPEN}
 
@@ -34,7 +34,7 @@ class AnthropicAdapter:
                     timeout=seconds,
                 )
         except anthropic.APIStatusError as error:
-            raise fault_of(error.response) from None
+            raise status_fault(error.status_code, error.response.text) from None
         text = "".join(block.text for block in message.content if block.type == "text")
         counts, cached = message.usage, tokens(message.usage.cache_read_input_tokens)
         # Claude's count of input tokens leaves out what was read from the cache or written to it.

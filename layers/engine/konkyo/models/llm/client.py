@@ -1,5 +1,6 @@
 """One configured LLM. A call is made once, ends by its deadline, and never raises."""
 
+import re
 from collections.abc import Callable
 from functools import cached_property, partial
 from typing import Any, TypeVar
@@ -16,6 +17,10 @@ from konkyo.models.llm.settings import Endpoint, LlmEndpoint
 
 T = TypeVar("T")
 M = TypeVar("M", bound=Model)
+
+_MOST_SAID = 600
+_HIDDEN = "[hidden]"
+_TOKEN = re.compile(r"[A-Za-z0-9+/=]{60,}")
 
 
 def attempt(
@@ -72,8 +77,14 @@ class Llm:
         try:
             usage = _sent(self.endpoint, self._read_secret, seconds, send).usage
         except Faulted as error:
-            return Called(model=self.endpoint.id, fault=error.fault), error.said
+            return Called(model=self.endpoint.id, fault=error.fault), self._without_secrets(error.said)
         return Called(model=self.endpoint.id, usage=usage, cost=self.endpoint.cost(usage)), ""
+
+    def _without_secrets(self, said: str) -> str:
+        """A provider may repeat the request's credentials in its complaint. AWS's are long runs of base 64."""
+        if said and self.endpoint.key:
+            said = said.replace(self._read_secret(self.endpoint.key), _HIDDEN)
+        return " ".join(_TOKEN.sub(_HIDDEN, said).split())[:_MOST_SAID]
 
     @cached_property
     def adapter(self) -> Adapter:

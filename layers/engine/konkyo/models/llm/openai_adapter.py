@@ -5,10 +5,10 @@ from typing import Any
 
 import openai
 
-from konkyo.contract.model_calls import Usage
+from konkyo.contract.model_calls import Usage, status_fault
 from konkyo.models.llm.prompts import CUT_OFF, REFUSED, Completion, Prompt
 from konkyo.models.llm.settings import LlmEndpoint
-from konkyo.models.llm.transport import NO_KEY, fault_of, http_client, silence, tokens, unreachable_on
+from konkyo.models.llm.transport import NO_KEY, http_client, silence, tokens, unreachable_on
 
 
 class OpenAiAdapter:
@@ -22,7 +22,7 @@ class OpenAiAdapter:
             with unreachable_on(openai.APIConnectionError):
                 reply = self._client(key).chat.completions.create(**self._request(prompt), timeout=seconds)
         except openai.APIStatusError as error:
-            raise fault_of(error.response) from None
+            raise status_fault(error.status_code, error.response.text) from None
         choice, counts = reply.choices[0], reply.usage
         usage = Usage(
             input_tokens=tokens(counts and counts.prompt_tokens),

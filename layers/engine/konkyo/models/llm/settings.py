@@ -14,9 +14,9 @@ Tier = Literal["small", "large"]
 Effort = Literal["none", "minimal", "low", "medium", "high"]
 
 _THINKS_UNASKED = re.compile(
-    r"claude-[a-z]+-[5-9]|gemini-(2\.5|[3-9]|[a-z-]+-latest)|gpt-oss"
+    r"claude-[a-z]{1,20}-[5-9]|gemini-(2\.5|[3-9]|[a-z-]{1,20}-latest)|gpt-oss"
     # OpenAI's chat models do not reason, and its pro models take no effort as low as this.
-    r"|(gpt-[5-9]|(^|/)o[1-9]\b)(?!.*-(chat|pro))"
+    r"|(gpt-[5-9]|(^|/)o[1-9]\b)(?!.{0,20}-(chat|pro))"
 )
 """These think at length by default, which takes a request's time and the reply's tokens. Older ones refuse `effort`."""
 _CLAUDE_ON_BEDROCK = re.compile(r"anthropic\.|:(application-inference-profile|provisioned-model)/")

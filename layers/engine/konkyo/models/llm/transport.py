@@ -6,13 +6,11 @@ from contextlib import contextmanager
 
 import httpx2
 
-from konkyo.contract.model_calls import Faulted, status_fault
+from konkyo.contract.model_calls import Faulted
 
 NO_KEY = "none"
 """For a server that needs no key. Given none at all, an SDK would look for one in the environment."""
 _MOST_TOKENS = 10**9
-_MOST_SAID = 600
-_CREDENTIALS = ("authorization", "x-api-key", "x-amz-security-token")
 
 
 def http_client(url: str) -> httpx2.Client:
@@ -27,15 +25,6 @@ def silence(sdk: str) -> None:
 
 def tokens(count: object) -> int:
     return count if type(count) is int and 0 <= count < _MOST_TOKENS else 0
-
-
-def fault_of(response: httpx2.Response) -> Faulted:
-    """A provider may repeat the request's credentials in its complaint."""
-    said = response.text
-    for name in _CREDENTIALS:
-        if (sent := response.request.headers.get(name, "").removeprefix("Bearer ")) not in ("", NO_KEY):
-            said = said.replace(sent, "[hidden]")
-    return status_fault(response.status_code, " ".join(said.split())[:_MOST_SAID])
 
 
 @contextmanager

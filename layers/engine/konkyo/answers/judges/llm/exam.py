@@ -10,15 +10,13 @@ from importlib.resources import files
 from random import Random
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
-from konkyo.answers.judges.llm.prompt import TASK, Reply
+from konkyo.answers.judges.llm.prompt import setup_of
 from konkyo.answers.judges.llm.reading import Brief, Reading, read
-from konkyo.base.canonical import fingerprint
 from konkyo.base.model import Model
 from konkyo.contract.entries import Passage
 from konkyo.contract.operation import Progress
 from konkyo.contract.qualifying import Miss, Qualification
 from konkyo.language.question import understand
-from konkyo.models.llm.settings import LlmEndpoint
 
 if TYPE_CHECKING:
     from konkyo.models.llm.client import Llm
@@ -73,11 +71,6 @@ class Sitting(NamedTuple):
 @cache
 def exam() -> Exam:
     return Exam.model_validate(tomllib.loads((files(__package__) / "exam.toml").read_text(encoding="utf-8")))
-
-
-def setup_of(endpoint: LlmEndpoint) -> str:
-    """A result holds only for the server, the settings and the prompt that it was earned with."""
-    return fingerprint([endpoint.url, endpoint.effort_sent, endpoint.max_tokens, TASK, Reply.model_json_schema()])[:16]
 
 
 def sit(llm: "Llm", now: datetime, progress: Progress) -> Sitting:

@@ -13,7 +13,7 @@ from konkyo.language.labels import codes_in
 from konkyo.language.negation import is_negated
 from konkyo.language.numbers import quantities_in
 from konkyo.language.presence import COVERED, bag, presence
-from konkyo.language.qualifiers import qualifiers_in
+from konkyo.language.qualifiers import NARROWING, narrowing_clauses, qualifiers_in
 from konkyo.language.sentences import MAX_CHARS, sentences
 from konkyo.language.terms import terms
 
@@ -68,11 +68,14 @@ def omissions_of(texts: Sequence[str], claim: str) -> Iterator[Flaw]:
         yield "negation"
     if not theirs & {"most", "least"} <= ours:
         yield "limit"
-    narrowing = {"only", "exception", "condition"}
-    if (theirs & narrowing and not ours & {*narrowing, "circumstance"}) or (
-        "exception" in theirs and not ours & narrowing
-    ):
+    # A condition may be kept without its "if": "with a pass" for "if you have a pass".
+    if not (ours & NARROWING or all(_is_restated(each, said) for each in narrowing_clauses(claim))):
         yield "condition"
+
+
+def _is_restated(clause: str, said: str) -> bool:
+    kept = [presence(each, bag(said)) >= COVERED for each in concepts_of(clause) if each.weight == 1]
+    return 2 * sum(kept) >= len(kept)
 
 
 def borrows(text: str, earlier: str, own: str) -> bool:

@@ -30,6 +30,7 @@ _WORDS = [
 ]
 _TENTHS = re.compile(r"(?<![\d.])(\d)割")
 _ARTICLE = re.compile(r"第(\d{1,6})|(\d{1,6})[条項号章]")
+_EACH = re.compile(r"\b(?:per|an?|each|every) (?=hour|day|night|week|month|year|person)")
 _TIMES = {"once": "1", "twice": "2"}
 _ALIKE = {"age": "year", "date": "", "people": "", "times": ""}
 """Units that one language writes and the other leaves out, or writes as another."""
@@ -38,7 +39,7 @@ _ALIKE = {"age": "year", "date": "", "people": "", "times": ""}
 def are_grounded(text: str, sums: Sequence[Sum], shown: str, question: str) -> bool:
     if any(word.search(fold(text)) and not word.search(fold(shown)) for word in _WORDS):
         return False
-    known = _figures(shown)
+    known = _figures(_EACH.sub("1 ", shown))
     computed = _computed(sums, _values(known), _values(_figures(question)))
     return all(
         any(_is_same(each, other) for other in known)
@@ -62,7 +63,7 @@ def _figures(text: str) -> set[Quantity]:
 
 
 def _values(figures: set[Quantity]) -> set[float]:
-    return {float(each.value) for each in figures if ":" not in each.value}
+    return {float(each.value) for each in figures if each.unit not in ("clock", "date")}
 
 
 def _is_same(ours: Quantity, theirs: Quantity) -> bool:

@@ -1,13 +1,17 @@
 """What an LLM is asked about a question, and the shape of its reply. Both are the same for every question."""
 
 from collections.abc import Collection, Sequence
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
+from konkyo.base.canonical import fingerprint
 from konkyo.base.model import Model
 from konkyo.base.text import fold
 from konkyo.contract.entries import Passage
-from konkyo.language.question import Asked
 from konkyo.models.llm.prompts import Prompt
+from konkyo.models.llm.settings import LlmEndpoint
+
+if TYPE_CHECKING:
+    from konkyo.language.question import Asked
 
 TASK = """
 You answer a `question` from numbered `passages` of an organisation's own documents, and from nothing that you know
@@ -89,7 +93,7 @@ class Reply(Model):
     probability: float
 
 
-def prompt_for(asked: Asked, passages: Sequence[Passage], groups: Collection[str]) -> Prompt:
+def prompt_for(asked: "Asked", passages: Sequence[Passage], groups: Collection[str]) -> Prompt:
     """`groups` are the asker's, folded. They are not sent."""
 
     def shown(number: int, passage: Passage) -> dict[str, Any]:
@@ -105,6 +109,11 @@ def prompt_for(asked: Asked, passages: Sequence[Passage], groups: Collection[str
         "language": {"en": "English", "ja": "Japanese"}[asked.language],
     }
     return Prompt.about(TASK, _filled(data), Reply.model_json_schema())
+
+
+def setup_of(endpoint: LlmEndpoint) -> str:
+    """A result holds only for the server, the settings and the prompt that it was earned with."""
+    return fingerprint([endpoint.url, endpoint.effort_sent, endpoint.max_tokens, TASK, Reply.model_json_schema()])[:16]
 
 
 def _filled(fields: dict[str, Any]) -> dict[str, Any]:
