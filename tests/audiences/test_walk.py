@@ -104,6 +104,7 @@ def fields(service):
         "reason": ["No."],
         "id": ids,
         "name": names,
+        "document": names,
         "pages": [[1]],
         "names": [[each] for each in (*names, "row-2")],
         "file": [None, *names, File(name="claims.csv", data=b"amount\n50\n")],
