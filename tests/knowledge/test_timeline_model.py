@@ -14,7 +14,7 @@ from tests.rules.support import check, rule
 from tests.support import add, call
 
 FIRST_LOAD, END = 10, 45
-SEEDS = int(os.environ.get("KONKYO_TIMELINE_SEEDS", "12"))
+SEEDS = int(os.environ.get("KONKYO_TIMELINE_SEEDS", "24"))
 
 
 def in_force(log, day):
@@ -29,6 +29,18 @@ def in_force(log, day):
 
 def limit_on(log, day):
     return log[in_force(log, day)][0]
+
+
+def rolled_back(log, then, today):
+    """What counted then is published again today, unless either log already gives the days that are wanted."""
+    for kept, days in ((then, range(1, today)), (log, range(today, END))):
+        if all(limit_on(log, day) == limit_on(then, day) for day in days):
+            return kept
+    standing = [each for each in then if not each[2]]
+    coming = {in_force(then, day) for day in range(today, END)}
+    rest = [each for at, each in enumerate(then) if each[1] > today or (each[2] and at in coming)]
+    again = (standing[in_force(standing, today)], *rest)
+    return [each for each in log if each[1] <= today] + [(n, max(a, today), z, a > today) for n, a, z, _ in again]
 
 
 def on(day):
@@ -83,7 +95,7 @@ def play(subject, calendar, seed):
         calendar(on(today))
         log, first = list(logs[-1]), unused.pop()
         step = dice.choice(("load", "dated", "dated", "for a while", "correct", "retire", "roll back"))
-        if step == "for a while" and limit_on(log, first):
+        if step == "for a while":
             subject.load(limit, valid_from=on(first), valid_until=on(first + 4))
             log.append((limit, first, first + 4, True))
         elif step == "dated":
@@ -94,18 +106,11 @@ def play(subject, calendar, seed):
             log[at] = (limit, *log[at][1:])
         elif step == "retire" and limit_on(log, today):
             subject.retire()
-            log = [each for each in log if each[1] <= today] + [(None, today, None, False)]
+            log = [(n, a, z and min(z, today - 1), named) for n, a, z, named in log if a <= today]
+            log.append((None, today, None, False))
         elif step == "roll back" and isinstance(subject, Documents):
             subject.roll_back(back := dice.randrange(len(logs)))
-            standing = [each for each in logs[back] if not each[2]]
-            rest = [
-                each
-                for at, each in enumerate(logs[back])
-                if each[1] > today or (each[2] and at == in_force(logs[back], today))
-            ]
-            again = (standing[in_force(standing, today)], *rest)
-            log = [each for each in log if each[1] <= today]
-            log += [(limit, max(first, today), last, first > today) for limit, first, last, _ in again]
+            log = rolled_back(log, logs[back], today)
         else:
             subject.load(limit)
             log.append((limit, today, None, False))

@@ -30,12 +30,15 @@ export const passage = (each, content = each.content, attributes = {}) =>
 
 /** A new passage has no `before`, and a removed one no `after`. */
 export function difference({ before, after }) {
-  const moved = before && after && place(before) !== place(after);
+  // New words always have new days, which the timeline shows.
+  const dates = before?.content !== after?.content && { valid_from: after?.valid_from, valid_until: after?.valid_until };
+  const earlier = before && place({ ...before, ...dates });
+  const moved = before && after && earlier !== place(after);
   return h(
     "li",
     {},
     moved
-      ? h("div", { class: "muted small" }, compared(place(before), place(after)))
+      ? h("div", { class: "muted small" }, compared(earlier, place(after)))
       : prose("p", place(after ?? before), "muted small"),
     compared(before?.content ?? "", after?.content ?? ""),
   );

@@ -19,6 +19,9 @@ class Claim(Model):
     temporary: bool = False
     """It interrupts an earlier revision, which counts again after its last day."""
 
+    def ended_before(self, day: date) -> "Claim":
+        return self.model_copy(update={"last": min(self.last, day_before(day))})
+
 
 class Span(NamedTuple):
     at: int
@@ -69,9 +72,9 @@ def spans(claims: Sequence[Claim]) -> list[Span]:
 
 
 def stated_claim(claims: Sequence[Claim], first: date, last: date | None) -> Claim:
-    """That of a revision with a first day. With a last day too it is temporary, if it has anything to interrupt."""
+    """That of a revision with a first day. With a last day too it is temporary, unless it is the only one."""
     amended = next((claim for claim in reversed(claims) if claim.stated and claim.first == first), None)
-    interrupts = amended.temporary if amended else counting(claims, first) is not None
+    interrupts = amended.temporary if amended else bool(claims)
     return Claim(first=first, last=last or date.max, stated=True, temporary=interrupts and last is not None)
 
 

@@ -8,7 +8,7 @@ from konkyo.base import timeline
 from konkyo.base.timeline import Claim, amends, published_claim, stated_claim
 from konkyo.contract.entries import Entry
 from konkyo.ingest.validity import with_dates
-from konkyo.knowledge.histories import Histories, History, Revision, claims, last_text, text_on, texts
+from konkyo.knowledge.histories import Histories, History, Revision, claims, last_text, texts
 from konkyo.knowledge.pairing import paired, words
 
 
@@ -40,13 +40,16 @@ def revised(name: str, old: Histories, entries: list[Entry], load: Load) -> Hist
     return new | {id: kept for id, history in earlier.items() if (kept := _left(history, load._replace(first=first)))}
 
 
-def under_new_ids(name: str, old: Histories, entries: list[Entry], today: date = date.min) -> Histories:
+def under_new_ids(name: str, old: Histories, entries: list[Entry], today: date) -> Histories:
     """An id that was made from a row's text, or from the file's name, changes with it. Its history follows."""
     ids = {entry.id for entry in entries}
     fresh = {entry.id: entry for entry in entries if entry.id not in old and entry.id.startswith(name)}
-    left = ((id, texts(history)) for id, history in old.items() if fresh and id not in ids)
-    gone = {id: found[-1][1] for id, found in left if found and found[-1][0].last >= today}
-    renamed = {was: id for id, was in paired(gone, fresh).items()}
+    left = {id: found[-1] for id, history in old.items() if fresh and id not in ids and (found := texts(history))}
+    pairs = paired({id: entry for id, (span, entry) in left.items() if span.last >= today}, fresh)
+    # A row that has ended may come back, and its days must not then be counted twice.
+    ended = {id: entry for id, (span, entry) in left.items() if span.last < today}
+    pairs |= paired(ended, {id: entry for id, entry in fresh.items() if id not in pairs})
+    renamed = {was: id for id, was in pairs.items()}
     return {renamed.get(id, id): history for id, history in old.items()}
 
 
@@ -67,11 +70,13 @@ def called_off(histories: Histories, first: date) -> Histories:
 
 
 def retired(histories: Histories, ids: Collection[str], today: date, since: date) -> Histories:
-    """An entry that never had a day of its own leaves nothing behind."""
+    """An undated entry that is retired on the day of its first load leaves nothing behind."""
 
     def ended(history: History) -> History:
-        kept = _with([each for each in history if each.claim.first <= today], Revision(None, published_claim(today)))
-        return kept if any(span.first > date.min or span.last >= since for span, _ in texts(kept)) else []
+        begun = (each for each in history if each.claim.first <= today)
+        cut = [each._replace(claim=each.claim.ended_before(today)) if each.claim.temporary else each for each in begun]
+        kept = _with(cut, Revision(None, published_claim(today)))
+        return kept if any(span.first > date.min or since < today for span, _ in texts(kept)) else []
 
     return {id: kept for id, history in histories.items() if (kept := ended(history) if id in ids else history)}
 
@@ -157,7 +162,7 @@ def _left(history: History, load: Load) -> History:
         if load.corrects:
             return _corrected(history, None, load.corrects)
     claim = stated_claim(claims(history), load.first, load.last) if load.first else published_claim(load.today)
-    if not history or not (history[-1].entry or text_on(history, claim.first)):
+    if not history or not (history[-1].entry or _shown(history, first=claim.first)):
         return history
     return _with(history, Revision(None, claim if claim.temporary else claim.model_copy(update={"last": date.max})))
 

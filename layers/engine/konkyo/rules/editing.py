@@ -7,7 +7,7 @@ from difflib import SequenceMatcher
 from pathlib import PurePosixPath
 
 from konkyo.base.errors import Conflict, NotFound
-from konkyo.base.timeline import Claim, amends, counting, day_before, published_claim, stated_claim
+from konkyo.base.timeline import Claim, amends, counting, published_claim, stated_claim
 from konkyo.contract.rule_definition import Rule
 from konkyo.contract.rule_standing import Act
 from konkyo.rules.compiled import Compiled
@@ -114,7 +114,7 @@ class Editing:
     def _ended(self, revision: Revision) -> Revision:
         claim = None
         if revision.claim and revision.claim.first <= self._today and not self._backdate:
-            claim = revision.claim.model_copy(update={"last": min(revision.claim.last, day_before(self._today))})
+            claim = revision.claim.ended_before(self._today)
         retired = {"state": "retired", "ended": self._act} if self._live(revision) else {}
         return revision.model_copy(update={"claim": claim, **retired})
 
