@@ -185,12 +185,11 @@ def ask(service, question, before_the_last=lambda: None):
     return service.call(ASK, Question(text=question["text"], previous_trace_id=previous))
 
 
-def sit(name, model):
-    """Every question goes to the model. Each mark says what the local judge would have made of it."""
+def sit(name, model, local_from):
     exam, _, orders = name.partition("+")
     questions = SCORER["read_questions"](shared(f"exams/{exam}"))[:: 7 if orders else 1]
     given = getattr(model, "given", [])
-    with opened(exam, model, local_from=1.01) as service:
+    with opened(exam, model, local_from=local_from) as service:
         if orders:
             styles = ORDERS[exam[-2:]]
             add(
@@ -221,10 +220,10 @@ def report(name, marks):
     print(
         f"  at its word: {sum(taken)} right, {taken.count(False)} wrong, of {sum(each.answerable for each in scored)}"
     )
-    print(" ", {field: sum(bool(each[field]) for each in marks) for field in ("worded", "warnings")})
+    print(" ", {field: sum(bool(each[field]) for each in marks) for field in ("prompt_chars", "worded", "warnings")})
 
 
-def run(name, model, folder):
+def run(name, model, folder, local_from):
     if name == "qualifying":
         with opened(None, model, models=False) as service:
             [standing] = service.call(CHECK_LLM, LlmCheck()).models
@@ -236,7 +235,7 @@ def run(name, model, folder):
             folder / "marks" / "compose.jsonl", (each.model_dump(mode="json", exclude={"calls"}) for each in done)
         )
     else:
-        write_lines(folder / "marks" / f"{name}.jsonl", marks := list(sit(name, model)))
+        write_lines(folder / "marks" / f"{name}.jsonl", marks := list(sit(name, model, local_from)))
         report(name, marks)
 
 
@@ -245,9 +244,10 @@ if __name__ == "__main__":
     parser.add_argument("step", choices=("save", "sit"))
     parser.add_argument("folder", type=Path)
     parser.add_argument("exams", nargs="*", default=EXAMS)
+    parser.add_argument("--local-from", type=float, default=1.01, help="by default every question goes to the model")
     options = parser.parse_args()
     for name in options.exams:
         model = Saver(name) if options.step == "save" else Stored(name, options.folder)
-        run(name, model, options.folder)
+        run(name, model, options.folder, options.local_from)
         if options.step == "save":
             model.write(options.folder / "prompts")

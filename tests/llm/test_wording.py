@@ -26,6 +26,7 @@ def flaws(source, text, question="Can I do it?", sums=()):
         (DEPOSIT, "保証金は1泊40ドルで、期日は4月5日です。"),
         (KILN, "はい、1回3時間まで使用できます。ただし、日曜日は使用できません。"),
         (KILN, "Yes, for up to 3 hours at a time, but not on Sundays."),
+        ("前項によらず、使わなかった券は、翌月に使える。", "はい、使わなかった券は翌月に使えます。"),
         (FERRY, "If you go to Kyoto (京都), 80% of the fare is paid."),
     ],
 )

@@ -16,12 +16,12 @@ _PATTERNS: dict[Qualifier, re.Pattern[str]] = {
         rf"\b(?:up to|at most|max(?:imum)?|not? (?:more|later|longer) than|within|{_NOT}(?:less|fewer) than"
         r"|or (?:less|fewer|under)"
         r"|(?:under|below|by|until) \W?\d|cap(?:ped)?|limit(?:ed)?|not (?:to )?exceed)"
-        r"|\d[^\d、。]{0,6}(?:以[内下]|まで(?!に)|未満)|上限|最[大長高]|限度"
+        r"|\d[^\d、。]{0,6}(?:以[内下]|まで(?!に)|未満)|上限|超えない|最[大長高]|限度"
     ),
     "least": re.compile(
         rf"\b(?:at least|minimum|not? (?:less|fewer|earlier) than|or (?:more|over|longer|older|above)"
         rf"|{_NOT}(?:more|longer) than"
-        r"|(?:over|above|beyond|exceed(?:s|ing)?) \W?\d)|以上|最[低短]|少なくとも|超|前までに"
+        r"|(?:over|above|beyond|exceed(?:s|ing)?) \W?\d)|以上|最[低短]|少なくとも|超(?!えない)|前までに"
     ),
     "only": re.compile(r"\b(?:only|solely|limited to|restricted to)\b|のみ|だけ|に限"),
     "exception": re.compile(

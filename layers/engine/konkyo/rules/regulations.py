@@ -13,6 +13,7 @@ from konkyo.contract.audiences import Audience
 from konkyo.contract.model_calls import Called
 from konkyo.contract.rule_definition import Rule, Source
 from konkyo.language.copies import find, statements_at
+from konkyo.language.sentences import announces, ends_sentence
 from konkyo.models.llm.client import Llm, shaped
 from konkyo.models.llm.prompts import Prompt
 from konkyo.rules import drafting
@@ -47,8 +48,12 @@ class Obligations(Model):
 
 class Section(NamedTuple):
     headings: tuple[str, ...]
-    text: str
+    passages: tuple[str, ...]
     audience: Audience
+
+    @property
+    def text(self) -> str:
+        return "\n".join(self.passages)
 
     @property
     def label(self) -> str:
@@ -69,18 +74,18 @@ class SectionDrafts(Model):
 
 
 class Regulation:
-    def __init__(self, texts: Texts, name: str, today: date) -> None:
+    def __init__(self, documents: Texts, name: str, today: date) -> None:
         wanted = Source(document=name)
-        if not ((file := texts.named(wanted)) and (clauses := texts.clauses(file, today))):
-            near = texts.nearly_named(wanted)
+        if not ((file := documents.named(wanted)) and (clauses := documents.clauses(file, today))):
+            near = documents.nearly_named(wanted)
             raise NotFound(f"No document in force is called {name}." + (f" {near} comes close." if near else ""))
-        self.file, self._texts, self._today = file, texts, today
+        self.file, self._documents, self._today = file, documents, today
         self.sections = [
-            Section(headings, text, audience)
+            Section(headings, texts, audience)
             for (_, headings, audience), passages in groupby(
                 clauses[0].passages, lambda each: (each.entry_id, each.headings, each.audience)
             )
-            for text in _packed([each.content for each in passages])
+            for texts in _packed([each.content for each in passages])
         ]
         if len(self.sections) > MOST_SECTIONS:
             raise BadInput(f"{file} has {len(self.sections)} sections. Rules are drafted from at most {MOST_SECTIONS}.")
@@ -97,10 +102,8 @@ class Regulation:
                 continue
             plain = self._plain(section, at, each.modality, [one.rule for one in found])
             drafted = drafting.draft(llm, plain, known_facts, self._today, each.formula, context)
-            last = drafted.attempts[-1]
-            found.append(
-                Found(rule=drafted.rule or plain, problems=(last.fault.detail,) if last.fault else last.problems)
-            )
+            problems = next((one.problems for one in reversed(drafted.attempts) if not one.fault), ())
+            found.append(Found(rule=drafted.rule or plain, problems=problems))
             calls += [one.called for one in drafted.attempts[1:]]
         return SectionDrafts(found=found, attempts=calls, problem=problem)
 
@@ -108,12 +111,15 @@ class Regulation:
         """Askers may be quoted a rule's statement, so it is whole sentences of the document's own."""
         touched = statements_at(section.text, [at])
         statement = section.text[touched[0][0] : touched[-1][1]].strip()
+        if announces(statement) or not ends_sentence(statement):
+            # A lead-in needs its list, and an item its lead-in.
+            statement = next((each for each in section.passages if statement in each), statement)
         source = Source(
             document=self.file,
             clause="".join(section.headings[1:][-1:]),
             quote=section.text[slice(*touched[0])].strip(),
         )
-        if not ((clause := self._texts.cited(source, self.file, self._today)) and holds(clause, source.quote)):
+        if not ((clause := self._documents.cited(source, self.file, self._today)) and holds(clause, source.quote)):
             source = source.model_copy(update={"clause": ""})
         # The same on a second run, which then revises the draft and does not add another.
         key = repr((self.file, section.headings, statement, sum(each.statement == statement for each in earlier)))
@@ -131,10 +137,11 @@ class Regulation:
                 yield each
 
 
-def _packed(texts: list[str]) -> list[str]:
-    found: list[str] = []
+def _packed(texts: list[str]) -> list[tuple[str, ...]]:
+    found: list[tuple[str, ...]] = []
     for text in texts:
-        found.append(f"{found.pop()}\n{text}" if found and len(found[-1]) + len(text) <= _SECTION_CHARS else text)
+        fits = found and sum(map(len, (*found[-1], text))) <= _SECTION_CHARS
+        found.append((*found.pop(), text) if fits else (text,))
     return found
 
 

@@ -26,6 +26,8 @@ _GLOSSED = re.compile(r"(?:[A-Z][\w'’-]{0,30} ){1,6}\((?P<own>[^()]{1,40})\)")
 _NAMES_OF_DAYS = re.compile(
     r"(?:mon|tues|wednes|thurs|fri|satur|sun)days?|[a-z]{3,6}(?:uary|ber)|march|april|may|ju(?:ne|ly)|august|jpy"
 )
+_REGARDLESS = re.compile(r"(?:よら|かかわら|[関拘]わら|問わ)ず|超えない|\bwhether or not\b|\bwith or without\b")
+"""These look like negations, and waive a rule or set a limit."""
 _NEW_WORD_BELOW = 0.3
 
 
@@ -51,7 +53,7 @@ def flaws_of(text: str, sums: Sequence[Sum], grounds: Grounds, question: str, he
         yield "number"
     if _has_new_name(said, grounds.shown, heard):
         yield "name"
-    if is_negated(said) and not (is_negated(grounds.claim) or qualifiers_in(grounds.claim) & {"only", "exception"}):
+    if _denies(said) and not (_denies(grounds.claim) or qualifiers_in(grounds.claim) & {"only", "exception"}):
         yield "negation"
     if (bounds := qualifiers_in(said) & {"most", "least"}) and not bounds & qualifiers_in(grounds.shown):
         yield "limit"
@@ -60,11 +62,11 @@ def flaws_of(text: str, sums: Sequence[Sum], grounds: Grounds, question: str, he
 
 
 def omissions_of(texts: Sequence[str], claim: str) -> Iterator[Flaw]:
-    """What all the sentences that cite a passage leave out of the statements that they cite."""
+    """What some sentences, taken together, leave out of the statements that are cited."""
     said = " ".join(_VERDICT.sub("", text, count=1) if _VERDICT.match(text) else text for text in texts)
     ours, theirs = qualifiers_in(said), qualifiers_in(claim)
     # "Not without a pass" and "only with a pass" say the same.
-    if is_negated(claim) and not (is_negated(said) or ("only" in ours and "condition" in theirs)):
+    if _denies(claim) and not (_denies(said) or ("only" in ours and "condition" in theirs)):
         yield "negation"
     if not theirs & {"most", "least"} <= ours:
         yield "limit"
@@ -90,13 +92,18 @@ def _content_terms(text: str) -> set[str]:
     return {term for each in concepts_of(text) for term in terms(each.word)}
 
 
+def _denies(text: str) -> bool:
+    return is_negated(_REGARDLESS.sub("", text))
+
+
 def _agrees(yes: bool, claim: str, question: str) -> bool:
     """A yes needs a statement that runs the same way as the question. A no needs one that does not, or a bar."""
-    denies = is_negated(next(sentences(claim)))
+    # Japanese denies in its last clause.
+    denies = _denies(next(sentences(claim)).rpartition("、")[2])
     if yes:
-        return denies == is_negated(question) or (denies and "condition" in qualifiers_in(claim))
+        return denies == _denies(question) or (denies and "condition" in qualifiers_in(claim))
     barred = qualifiers_in(claim) & {"only", "exception", "duty"} or (quantities_in(question) and quantities_in(claim))
-    return is_negated(claim) != is_negated(question) or bool(barred)
+    return _denies(claim) != _denies(question) or bool(barred)
 
 
 def _has_new_name(text: str, shown: str, question: str) -> bool:

@@ -9,7 +9,7 @@ from konkyo.answers.judgement import Flaw, Span, Worded
 from konkyo.answers.judges.llm.faithfulness import Grounds, borrows, flaws_of, omissions_of
 from konkyo.answers.judges.llm.prompt import Kind, Quote, Reply, Sentence, prompt_for
 from konkyo.answers.judges.lookup import only_rows_at
-from konkyo.answers.judges.quotation import Range, quotation, sentences_of, text_at
+from konkyo.answers.judges.quotation import MOST_CHARS, Range, quotation, sentences_of, text_at
 from konkyo.answers.judges.spans import heading_of
 from konkyo.base.model import Model
 from konkyo.base.text import language_of
@@ -88,7 +88,12 @@ class _Cited:
         self._ranges: dict[int, list[Range]] = defaultdict(list)
         for quote in quotes:
             self._ranges[quote.passage].append(self._place(quote))
-        self._spans = {at: _spans_at(brief.asked, self._passages[at], each) for at, each in self._ranges.items()}
+        for tight in (False, True):
+            self._spans = {
+                at: _spans_at(brief.asked, self._passages[at], each, tight) for at, each in self._ranges.items()
+            }
+            if sum(span.end - span.start for span in self.spans) <= MOST_CHARS:
+                break
 
     @property
     def spans(self) -> tuple[Span, ...]:
@@ -100,10 +105,6 @@ class _Cited:
 
     def id_of(self, number: int) -> str:
         return self._passages[number].id
-
-    def claim_of(self, number: int) -> str:
-        content = self._passages[number].content
-        return text_at(content, statements_at(content, self._ranges[number]))
 
     def grounds_of(self, sentence: Sentence) -> Grounds:
         claims, shown = [], []
@@ -122,11 +123,13 @@ class _Cited:
         return at
 
 
-def _spans_at(asked: Asked, passage: Passage, cited: Sequence[Range]) -> tuple[Span, ...]:
-    """The passage's own text, at enough length to stand alone."""
+def _spans_at(asked: Asked, passage: Passage, cited: Sequence[Range], tight: bool) -> tuple[Span, ...]:
+    """The passage's own text, at enough length to stand alone. `tight`: prose is cut to the cited statements."""
     content, touched = passage.content, statements_at(passage.content, cited)
     picked = only_rows_at(passage, cited)
     ranges = picked.ranges or (quotation(content, {at: float(at in touched) for at in sentences_of(content)}),)
+    if tight and "\n" not in content:
+        ranges = ((touched[0][0], touched[-1][1]),)
     heading, cells = heading_of(asked, passage, text_at(content, ranges)), picked.rows
     return tuple(
         Span(
@@ -152,9 +155,9 @@ def _worded(sentence: Sentence, every: Sequence[Sentence], cited: _Cited, brief:
     if brief.follows and borrows(found.text, earlier, f"{own} {grounds.shown}"):
         return Worded(text="", cites=found.cites, flaws=("earlier_turn",))
     flaws: set[Flaw] = set(flaws_of(found.text, sentence.sums, grounds, asked.standing_alone, f"{earlier} {own}"))
-    for number in numbers:
-        texts = [each.text for each in every if any(quote.passage == number for quote in each.quotes)]
-        flaws.update(omissions_of(texts, cited.claim_of(number)))
+    # A rule may be in one sentence and its proviso in the next.
+    together = [each.text for each in every if any(quote.passage in numbers for quote in each.quotes)]
+    flaws.update(omissions_of(together, grounds.claim))
     translated = language_of(found.text) != language_of(grounds.claim)
     return found.model_copy(update={"flaws": tuple(sorted(flaws)), "translated": translated})
 
