@@ -24,9 +24,13 @@ def decide(judgements: Sequence[Judgement], policy: Policy) -> Decision:
         kind, confidence = "hedge", answered[0]
     else:
         kind, confidence = "hedge", max(min(math.prod(confidences), _most_hedged(policy)), policy.hedge_at)
-    missing = next((each.missing for each in judgements if each.missing), None) if kind == "ask" else None
+    asking = next((each for each in judgements if each.missing), None) if kind == "ask" else None
     return Decision(
-        decision_type=kind, confidence=round(confidence, 4), missing=missing, calibration=policy.calibration
+        decision_type=kind,
+        confidence=round(confidence, 4),
+        missing=asking.missing if asking else None,
+        choices=asking.choices if asking else (),
+        calibration=policy.calibration,
     )
 
 

@@ -87,6 +87,8 @@ class Judgement(Model):
     """Each gives another answer."""
     missing: str | None = None
     """The fact that the asker must give. Empty if it is the subject itself."""
+    choices: tuple[str, ...] = added(())
+    """The values that the missing fact can take."""
     leads: tuple[Lead, ...] = ()
     """The best candidates, whether or not they answer. The first is what the spans rest on."""
     notes: tuple[Note, ...] = ()

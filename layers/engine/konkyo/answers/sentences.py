@@ -11,6 +11,7 @@ _SENTENCES = {
         "This question cannot be answered here. It falls under the rule {rule}.",
         "この質問にはお答えできません。禁止ルール {rule} に該当します。",
     ),
+    "contact": ("Please contact: {contact}", "お問い合わせ先: {contact}"),
     "vague": (
         "What is your question about? Please name the subject, such as the policy, product or procedure.",
         "何についてのご質問ですか？制度名、製品名、手続きなど、対象を具体的に教えてください。",

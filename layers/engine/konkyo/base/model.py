@@ -17,6 +17,10 @@ def added(default: Any, **options: Any) -> Any:
     return Field(default, exclude_if=lambda value: value == default, **options)
 
 
+def _in_words(message: str) -> str:
+    return "it is blank" if message == r"String should match pattern '\S'" else message.removeprefix("Value error, ")
+
+
 class Model(BaseModel):
     # Schemas are built on first use, so a command or Lambda pays only for the models it touches.
     model_config = ConfigDict(
@@ -44,7 +48,7 @@ class Model(BaseModel):
             return cls.model_validate(value)
         except ValidationError as error:
             problems = (
-                (source, ".".join(map(str, problem["loc"])), problem["msg"].removeprefix("Value error, "))
+                (source, ".".join(map(str, problem["loc"])), _in_words(problem["msg"]))
                 for problem in error.errors()[:MAX_PROBLEMS]
             )
             raise BadInput("\n".join(": ".join(filter(None, words)) for words in problems)) from None

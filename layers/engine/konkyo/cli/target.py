@@ -79,7 +79,7 @@ class Target(NamedTuple):
 
         settings = read_config(self.config, self.models)
         if not amend:
-            settings = settings.model_copy(update={"taboo": None, "glossary": None, "time_zone": None})
+            settings = settings.model_copy(update=dict.fromkeys(("taboo", "glossary", "contacts", "time_zone")))
         with open_service(data_folder(self.data), settings, create=create) as service:
             if prepare:
                 service.engine.prepare()

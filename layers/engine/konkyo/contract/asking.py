@@ -35,6 +35,7 @@ class Decision(Model):
     decision_type: DecisionType
     confidence: float = Field(description="The estimated probability that the response rightly answers the question.")
     missing: str | None = Field(None, description="On Ask: the fact that the answer depends on.")
+    choices: tuple[str, ...] = added((), description="On Ask: the replies that it expects, if it knows them.")
     rule_id: str | None = Field(None, description="On Refuse: the taboo rule that matched.")
     calibration: Literal["default", "own", "stale"] = Field(
         "default",

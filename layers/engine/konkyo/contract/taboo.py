@@ -5,7 +5,8 @@ from typing import Annotated, Self
 
 from pydantic import AfterValidator, Field, model_validator
 
-from konkyo.base.model import Model
+from konkyo.base.model import Model, added
+from konkyo.contract.fields import Words
 
 GAP = "*"
 INVISIBLE_LETTERS = "\u115f\u1160"
@@ -23,7 +24,8 @@ Phrase = Annotated[str, Field(max_length=200), AfterValidator(_has_words)]
 
 class TabooRule(Model):
     id: str = Field(min_length=1)
-    description: str = ""
+    description: Words = ""
+    advice: Words = added("", description="Told to whoever is refused, such as where to turn instead.")
     phrases: list[Phrase] = Field(min_length=1, description="One of these must occur.")
     together_with: list[Phrase] = Field([], description="If given, one of these must occur as well.")
     except_in: list[Phrase] = Field([], description="A phrase does not count where it overlaps one of these.")

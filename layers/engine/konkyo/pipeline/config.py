@@ -38,4 +38,4 @@ class Config(Amendment, Providers, OutsideSettings, AccessSettings):
         return AccessSettings(**{name: getattr(self, name) for name in self.model_fields_set & {"sign_in", "slack"}})
 
     def amendment(self) -> Amendment:
-        return Amendment(taboo=self.taboo, glossary=self.glossary, time_zone=self.time_zone)
+        return Amendment(taboo=self.taboo, glossary=self.glossary, contacts=self.contacts, time_zone=self.time_zone)

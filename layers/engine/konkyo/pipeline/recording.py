@@ -1,6 +1,7 @@
 """A run as an audit event, and back."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from typing import Any, Literal
 
 from pydantic import ConfigDict, JsonValue
@@ -8,7 +9,7 @@ from pydantic_core import from_json, to_json
 
 from konkyo.audit.chain import Event
 from konkyo.audit.checks import open_parts
-from konkyo.base.errors import NotFound
+from konkyo.base.errors import KonkyoError, NotFound
 from konkyo.base.model import Model, added
 from konkyo.contract.asking import Decision, Question
 from konkyo.contract.audiences import ANYONE, Reader
@@ -19,6 +20,8 @@ from konkyo.pipeline.state import State, input_hash
 from konkyo.pipeline.table import STAGES
 from konkyo.storage.protocols import AuditLog, Stored
 
+MAX_TURNS = 5
+"""How far back a follow-up is read."""
 WORKING_FIELDS = {field for stage in STAGES for field in stage.writes} - {"genealogy", "reply", "released"}
 _WITHOUT_PASSAGES = {"__all__": {"passage"}}
 _NOT_KEPT: dict[str, Any] = {
@@ -49,6 +52,9 @@ class _Part(Model):
 
 class Ending(_Part):
     decision: Decision | None = None
+    generated_response: str = ""
+    understood: tuple[str, ...] = ()
+    follows: str | None = None
     verdict: VerdictName | None = None
     advisory: bool = False
     reason: str = ""
@@ -64,6 +70,13 @@ class Gist(_Part):
     def outcome(self) -> str:
         ending = self.reply or Ending()
         return ending.decision.decision_type if ending.decision else ending.verdict or "failure"
+
+    @property
+    def follows(self) -> str | None:
+        """The trace that it leans on. A reply from before `understood` does not say, and is taken to."""
+        if self.reply and self.reply.understood:
+            return self.reply.follows
+        return self.input.previous_trace_id if isinstance(self.input, Question) else None
 
 
 class _Timed(_Part):
@@ -118,6 +131,15 @@ class Recording:
 
     def gist(self) -> Gist:
         return Gist.model_validate_json(self._parts["exchange"])
+
+    def earlier(self, log: AuditLog) -> Iterator["Recording"]:
+        """The questions that this one leans on, the latest first, as far as one that is erased."""
+        turn = self
+        with suppress(KonkyoError):
+            for _ in range(MAX_TURNS):
+                if not (trace_id := turn.gist().follows):
+                    return
+                yield (turn := Recording.find(log, trace_id, self.caller))
 
     def milliseconds(self) -> float:
         return sum(float(step["ms"]) for step in _Timed.model_validate_json(self._parts["working"]).steps)

@@ -64,6 +64,7 @@ class Frozen(Model):
 class Refusal(Model):
     rule_id: str
     description: str
+    advice: str = added("")
 
 
 class Selection(Model):

@@ -7,7 +7,7 @@ from typing import Any, Literal
 from konkyo.audit.register import Edition, Register
 from konkyo.base.model import Model, added
 from konkyo.base.version import build
-from konkyo.contract.policy import Glossary
+from konkyo.contract.policy import Contacts, Glossary
 from konkyo.contract.qualifying import Qualification
 from konkyo.contract.taboo import TabooRule, Taboos
 from konkyo.policy.confidence import Policy
@@ -27,6 +27,7 @@ class PolicyDocument(Model):
     calibration: Policy | None = None
     adopted: Shipped | None = added(None)
     time_zone: str = added("")
+    contacts: Contacts = added(Contacts())
     qualifications: tuple[Qualification, ...] = added(())
 
     @property

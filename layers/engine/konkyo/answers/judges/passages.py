@@ -95,10 +95,11 @@ def judgement_of(scorer: Scorer, policy: Policy) -> Judgement:
     if (subjects := subjects_meant(asked, pool, answered=found.strength(policy) != "defer")) is not None:
         notes = (which(asked, "", subjects),) if subjects else ()
         changes = {"missing": " / ".join(subjects), "notes": notes, "spans": (), "conflicts": (), "limit": "defer"}
-        return found.model_copy(update=changes)
+        return found.model_copy(update={**changes, "choices": subjects})
     if (choice := ranking.choice) and found.strength(policy) != "defer":
         missing = choice.fact or " / ".join(choice.values)
-        return found.model_copy(update={"missing": missing, "notes": (which(asked, choice.fact, choice.values),)})
+        notes = (which(asked, choice.fact, choice.values),)
+        return found.model_copy(update={"missing": missing, "choices": choice.values, "notes": notes})
     return found
 
 

@@ -102,6 +102,7 @@ def _about_gap(gap: Gap, tool: Tool, asked: Asked) -> Judgement:
     return Judgement(
         judge=JUDGE,
         missing=gap.parameter if gap.kind in ("unnamed", "unfillable") else None,
+        choices=tuple(gap.choices) if gap.kind == "unnamed" else (),
         notes=tuple(Note(name=name, parts=parts) for name in names),
         displaces="hedge" if gap.near and not needs_kind(asked.wants) else "defer",
     )

@@ -9,6 +9,7 @@ from konkyo.answers.wording import Wording, warnings
 from konkyo.contract.asking import Answer, Question
 from konkyo.contract.decisions import Decided
 from konkyo.contract.evaluating import Subject
+from konkyo.contract.fields import in_language
 from konkyo.pipeline import checks
 from konkyo.pipeline.context import Context
 from konkyo.pipeline.errands import Trip
@@ -39,14 +40,14 @@ def _answer(decided: Decided, state: State, context: Context) -> Answer:
     wording = Wording(candidates, [each.id for each in cited], context.confidence)
     if rule := state.refusal:
         name = f"{rule.rule_id} ({rule.description})" if rule.description else rule.rule_id
-        text = say("refuse", questions[0].language, rule=name)
+        text = "\n".join(filter(None, (say("refuse", questions[0].language, rule=name), rule.advice)))
     else:
         text = state.objection or wording.response(questions, merged)
     follows = questions[0].before and questions[0].standing_alone != questions[0].text
     return Answer(
         **dict(decided),
         decision=need(state.decision),
-        generated_response=text,
+        generated_response=text + _contact(state, context),
         quotation=wording.quotation(merged),
         warnings=warnings((each.judgement for each in state.judged or ()), questions[0].language),
         understood=tuple(asked.text for asked in questions),
@@ -55,3 +56,11 @@ def _answer(decided: Decided, state: State, context: Context) -> Answer:
         tool_calls=[call for pool in state.pools or () for call in Trip(pool, state, context).calls()],
         verbatim=any(each.verbatim and kind_of(each, context.confidence) in ("assert", "hedge") for each in merged),
     )
+
+
+def _contact(state: State, context: Context) -> str:
+    """A last line, where there is no answer and the config names someone to turn to."""
+    contacts, language = context.policy.contacts, need(state.questions)[0].language
+    named = {"defer": contacts.defer, "refuse": contacts.refuse}.get(need(state.decision).decision_type, "")
+    contact = in_language(named, language)
+    return f"\n{say('contact', language, contact=contact)}" if contact else ""

@@ -5,10 +5,8 @@ from konkyo.contract.asking import Answer, Question
 from konkyo.language.question import Asked, Understood, understand
 from konkyo.pipeline.context import Context
 from konkyo.pipeline.observations import Observer
-from konkyo.pipeline.recording import Recording
+from konkyo.pipeline.recording import MAX_TURNS, Recording
 from konkyo.pipeline.state import State
-
-MAX_TURNS = 5
 
 
 def run(state: State, context: Context) -> None:

@@ -90,7 +90,8 @@ class LlmJudge:
             return unanswered.limited("defer")
         if not finding.spans:
             notes = (which(self._asked, "", finding.options),) if finding.options else ()
-            return unanswered.model_copy(update={"missing": " / ".join(finding.options)}).limited("defer", *notes)
+            asking = {"missing": " / ".join(finding.options), "choices": tuple(finding.options)}
+            return unanswered.model_copy(update=asking).limited("defer", *notes)
         return self._answer(finding, min(finding.probability, most))
 
     def _heeded(self, finding: Finding) -> Judgement:
