@@ -25,7 +25,8 @@ ADMITTED = {
     "ask": "answered ask chat check_sheet evaluate list_models run system_one translate write_sheet",
     "edit": """add_knowledge answer_question approve_change approve_rule close_review compose_rule draft_rule
         get_approval lint_rules load_rules name_value preview_knowledge propose_rules read_case reject_change
-        reject_rule retire_knowledge retire_rules roll_back_knowledge test_rules try_rule""",
+        recheck_review reopen_review reject_rule retire_knowledge retire_rules roll_back_knowledge test_rules
+        try_rule""",
     "audit": """audit_status checkpoint export_log export_person get_retention list_holds list_people list_refusals seal
         sweep verify""",
     "ask edit": "correct_verdict mark_answer propose_correction",

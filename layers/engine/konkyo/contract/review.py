@@ -30,6 +30,7 @@ class Asked(Model):
     text: str
     count: int
     trace_id: str = Field(description="The latest.")
+    follows: tuple[str, ...] = added((), description="The earlier questions that it leans on, oldest first.")
 
 
 class Nearest(Model):
@@ -51,14 +52,15 @@ class Group(Model):
 
 
 class Report(Model):
-    """An answer whose newest mark says that it is wrong."""
+    """An answer or a Defer whose newest mark says that it is wrong."""
 
     question: str
+    follows: tuple[str, ...] = added((), description="The earlier questions that it leans on, oldest first.")
     response: str
     decision: str
     confidence: float
     source_uri: str
-    mark: Mark = Field(description="Without the audit role, `by` is empty if it is the asker.")
+    mark: Mark = Field(description="The reporter's. Without the audit role, `by` is empty if it is the asker.")
     nearest: Nearest | None = added(None)
 
 
@@ -120,6 +122,7 @@ class Queue(Model):
     cases: list[Unconfirmed] = Field(description="The latest 50.")
     more_cases: bool
     withheld: int = Field(description="Items that are for other owners are only counted.")
+    recheck: str = added("", description="The knowledge's version, if a listed question was deferred under another.")
     outdated_answers: list[HeldAnswer] = Field([], description="The first 200.")
     outdated_rules: list[OutdatedRule] = Field([], description="The first 200.")
 
@@ -130,6 +133,29 @@ class Closing(Model):
 
 class Closed(Model):
     closed: int
+    closure_id: str = added("", description="Give it to `review/reopen` to undo this.")
+
+
+class Reopening(Model):
+    closure_id: Id
+
+
+class Reopened(Model):
+    reopened: int
+
+
+class NowAnswered(Model):
+    """A deferred question that has left the queue, as today's knowledge asserts an answer."""
+
+    text: str
+    trace_ids: list[str]
+    response: str
+    source_uri: str
+    closure_id: str
+
+
+class Rechecked(Model):
+    answered: list[NowAnswered]
 
 
 class OwnersAnswer(Model):
@@ -206,6 +232,19 @@ CLOSE_REVIEW = Operation(
     "Take traces out of the review queue",
     background=True,
     max_bytes=MAX_BYTES,
+)
+REOPEN_REVIEW = Operation(
+    "reopen_review", "POST", f"{PATH}/reopen", ("edit",), Reopening, Reopened, "Undo a closing", background=True
+)
+RECHECK_REVIEW = Operation(
+    "recheck_review",
+    "POST",
+    f"{PATH}/recheck",
+    ("edit",),
+    QueueQuery,
+    Rechecked,
+    "Ask the listed deferred questions again, and close those that are now asserted",
+    background=True,
 )
 LIST_ANSWERS = Operation(
     "list_answers",

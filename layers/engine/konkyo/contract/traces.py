@@ -59,6 +59,9 @@ class TraceSummary(Model):
     caller: str = ""
     on_behalf_of: str | None = added(None, description="The id that a delegate gave.")
     text: str = ""
+    follows: tuple[str, ...] = added((), description="The earlier questions that it leans on, oldest first.")
+    response: str = added("", description="The response or the verdict's reason, cut at 3,000 characters.")
+    source: str = added("", description="What an Assert or a Hedge rests on.")
     confidence: float | None = None
     override: Override | None = Field(None, description="The newest, if a person has overridden the verdict.")
 
@@ -68,7 +71,9 @@ class TraceQuery(Model):
     before: Id | None = Field(None, description="The `next` of the page before.")
     caller: Annotated[str, Field(min_length=1, max_length=64)] | None = None
     outcome: Annotated[str, Field(max_length=64)] | None = Field(None, description="Such as defer or DENY.")
-    q: Annotated[str, Field(max_length=500)] | None = Field(None, description="Words that must all be in the request.")
+    q: Annotated[str, Field(max_length=500)] | None = Field(
+        None, description="Words that must all be in the request, the questions that it follows, or its response."
+    )
     start: AwareDatetime | Day | None = Field(None, description="A moment, or a day in the store's time zone.")
     end: AwareDatetime | Day | None = Field(None, description="The first moment after the period, or its last day.")
 

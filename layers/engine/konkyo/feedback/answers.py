@@ -1,13 +1,11 @@
 """An owner's answer as a knowledge file. It is versioned, retired and purged like any other."""
 
-import math
 from collections.abc import Iterable, Mapping
 from datetime import date
 from itertools import count, islice
 
 from pydantic_core import to_json
 
-from konkyo.base import clock
 from konkyo.base.canonical import digest
 from konkyo.base.errors import BadInput, NotFound
 from konkyo.base.text import language_of
@@ -17,16 +15,15 @@ from konkyo.contract.entries import Entry, Passage
 from konkyo.contract.knowledge import File, Upload
 from konkyo.contract.operation import Caller, Progress
 from konkyo.contract.review import Answered, HeldAnswer, OwnersAnswer, Retried
+from konkyo.feedback.closures import close
 from konkyo.feedback.grouping import plain
 from konkyo.feedback.held import file_of, held_answers
-from konkyo.feedback.queue import close
+from konkyo.feedback.rechecking import ask_again
 from konkyo.knowledge.answers import Subject
 from konkyo.knowledge.search import Query
 from konkyo.knowledge.versions import WORDINGS, Shelf
 from konkyo.pipeline.engine import Engine
 from konkyo.pipeline.recording import Recording
-from konkyo.pipeline.state import Request
-from konkyo.replay.runs import run
 from konkyo.replay.scratch import scratch_engine
 
 MOST_RETRIED = 30
@@ -69,8 +66,8 @@ def publish(
             settled += trace_ids if retried[-1].answered else []
     stored = engine.shelf.document(engine.shelf.manifest(change.version).documents[file_of(entry_id)]).current()[-1]
     against = _contradicting(engine, change.version, stored.model_copy(update={"id": entry_id}), reader)
-    closed = close(engine.chain, author, settled, entry_id)
-    return Answered(entry_id=entry_id, change=change, retried=retried, closed=closed, contradicts=against)
+    close(engine.chain, author, settled, entry_id)
+    return Answered(entry_id=entry_id, change=change, retried=retried, closed=len(settled), contradicts=against)
 
 
 def _revising(
@@ -136,15 +133,7 @@ def _upload(given: OwnersAnswer, entry_id: str, author: str, day: date) -> Uploa
 
 
 def _retry(engine: Engine, question: Question, caller: str, asker: Reader, entry_id: str) -> Retried:
-    request = Request(
-        trace_id=clock.new_id(),
-        caller=caller,
-        groups=asker.groups,
-        reads_all=asker.everything,
-        deadline=math.inf,
-        input=question,
-    )
-    done = run(engine, request, {}, live=True)
+    done = ask_again(engine, question, caller, asker)
     decision = done.outcome.decision
     evidence = done.reply.evidence if isinstance(done.reply, Answer) else []
     answered = decision == "assert" and _entry_id(evidence[0].id) == entry_id

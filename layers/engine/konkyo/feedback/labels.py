@@ -45,6 +45,6 @@ def _label(recording: Recording) -> Label | None:
         return None
     quotation, source = answer.quotation or answer.generated_response, answer.evidence[0]
     quotation = quotation.removeprefix("".join(source.headings[-1:]) + "\n")
-    if question.previous_trace_id or question.as_of or source.source != "knowledge" or quotation not in source.content:
+    if recording.gist().follows or question.as_of or source.source != "knowledge" or quotation not in source.content:
         return None
     return Label(text=question.text, quotes=(quotation,))

@@ -10,6 +10,7 @@ from konkyo.audit.erasure import attach, attached
 from konkyo.audit.tallies import Tally
 from konkyo.base import clock
 from konkyo.base.errors import BadInput, Gone, KonkyoError
+from konkyo.base.model import added
 from konkyo.contract.asking import Answer
 from konkyo.contract.marks import Mark, NewMark
 from konkyo.contract.operation import Caller
@@ -23,6 +24,7 @@ class _Written(NewMark):
     format: Literal[1] = 1
     by_owner: bool
     confidence: float
+    deferred: bool = added(False)
 
 
 class Note(NamedTuple):
@@ -33,6 +35,7 @@ class Note(NamedTuple):
     right: bool
     by_owner: bool
     confidence: float
+    deferred: bool = False
 
 
 class DayMarks(Tally):
@@ -46,9 +49,10 @@ class DayMarks(Tally):
 
 
 def mark(store: Store, chain: Chain, given: NewMark, reply: Reply | None, caller: Caller) -> Mark:
-    if not isinstance(reply, Answer) or reply.decision.decision_type not in ("assert", "hedge"):
-        raise BadInput(f"Trace {given.trace_id} holds no answer to mark: only Assert and Hedge give one.")
-    written = _Written(**dict(given), by_owner=caller.may("edit"), confidence=reply.decision.confidence)
+    if not isinstance(reply, Answer) or reply.decision.decision_type not in ("assert", "hedge", "defer"):
+        raise BadInput(f"Trace {given.trace_id} holds no answer to mark: only Assert, Hedge and Defer can be marked.")
+    confidence, deferred = reply.decision.confidence, reply.decision.decision_type == "defer"
+    written = _Written(**dict(given), by_owner=caller.may("edit"), confidence=confidence, deferred=deferred)
     event = Event(TYPE, caller.name, {TYPE: written.model_dump_json().encode()}, id=clock.new_id())
     attach(store, chain, given.trace_id, event)
     if (made := find(store, event.id)) is None:
@@ -60,7 +64,7 @@ def find(store: Store, mark_id: str) -> Mark | None:
     stored = store.log.find(mark_id)
     if stored is None or stored.payload is None or (written := _read(stored)) is None:
         return None
-    fields = written.model_dump(exclude={"format", "confidence"})
+    fields = written.model_dump(exclude={"format", "confidence", "deferred"})
     return Mark(mark_id=mark_id, time=stored.record.time, by=stored.payload.caller, **fields)
 
 
@@ -71,12 +75,12 @@ def of_trace(store: Store, trace_id: str) -> Iterator[Mark]:
 def notes(records: Iterable[Stored]) -> Iterator[Note]:
     for stored in records:
         if each := _read(stored):
-            yield Note(stored.record.id, each.trace_id, each.right, each.by_owner, each.confidence)
+            yield Note(stored.record.id, each.trace_id, each.right, each.by_owner, each.confidence, each.deferred)
 
 
 def standing(marks: Iterable[Note]) -> list[Note]:
-    """For each trace, an owner's newest mark, or else the asker's."""
-    ranked = sorted(marks, key=lambda note: (note.by_owner, note.mark_id))
+    """For each answer, an owner's newest mark, or else the asker's. A Defer's says nothing of any confidence."""
+    ranked = sorted((note for note in marks if not note.deferred), key=lambda note: (note.by_owner, note.mark_id))
     return list({note.trace_id: note for note in ranked}.values())
 
 

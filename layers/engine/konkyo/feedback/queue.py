@@ -3,41 +3,26 @@
 from abc import ABC, abstractmethod
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
 from datetime import date
 from itertools import islice, takewhile
 from typing import Literal
 
-from pydantic_core import from_json
-
-from konkyo.audit.chain import Chain, Event
-from konkyo.audit.checks import open_parts
 from konkyo.audit.tallies import Tally
-from konkyo.base.errors import KonkyoError
-from konkyo.base.model import Model
 from konkyo.contract.asking import Answer
 from konkyo.contract.evaluating import Subject
 from konkyo.contract.policy import Glossary
 from konkyo.contract.review import Asked, Group, Nearest, Queue, Report, Unconfirmed
 from konkyo.feedback import marks
+from konkyo.feedback.closures import closings
 from konkyo.feedback.grouping import grouped, plain
 from konkyo.feedback.reading import readable
 from konkyo.pipeline.recording import Recording
-from konkyo.rules import corrections
 from konkyo.storage.protocols import Store, Stored
 
-TYPE = "review"
 LISTED = 50
 WORDINGS_LISTED = 5
 MAX_EXAMINED = 10_000
 """Of each kind, in search of one reviewer's."""
-
-
-class _Closure(Model):
-    format: Literal[1] = 1
-    trace_ids: Sequence[str]
-    entry_id: str | None
-    """The owner's answer that settles them, if one does."""
 
 
 class Remit(ABC):
@@ -75,45 +60,9 @@ class DayUnsettled(Tally):
                 self.unconfirmed.append(recording.record.id)
 
 
-class DayClosed(Tally):
-    NAME = "closed"
-    TYPES = (TYPE, corrections.TYPE)
-
-    traces: dict[str, list[str]] = {}
-    """By the record that closed them."""
-
-    def add(self, store: Store, records: Iterable[Stored]) -> None:
-        for stored in records:
-            with suppress(KonkyoError):
-                said = from_json(open_parts(stored)[stored.record.type])
-                if stored.record.type == TYPE:
-                    self.traces[stored.record.id] = said["trace_ids"]
-                elif said["overrides"]:
-                    self.traces[stored.record.id] = [said["trace_id"]]
-
-
-def close(chain: Chain, author: str, trace_ids: Sequence[str], entry_id: str | None = None) -> int:
-    if trace_ids:
-        closure = _Closure(trace_ids=trace_ids, entry_id=entry_id)
-        chain.append(Event(TYPE, author, {TYPE: closure.model_dump_json().encode()}))
-    return len(trace_ids)
-
-
-def answered_since(store: Store, earliest: str) -> dict[str, tuple[str, str]]:
-    """For each trace that an owner's answer has settled since that time: the answer's id, and when."""
-    found: dict[str, tuple[str, str]] = {}
-    for stored in takewhile(lambda each: each.record.time >= earliest, store.log.recent([TYPE])):
-        with suppress(KonkyoError):
-            closure = _Closure.model_validate_json(open_parts(stored)[TYPE])
-            for trace_id in closure.trace_ids if closure.entry_id else ():
-                found.setdefault(trace_id, (closure.entry_id or "", stored.record.time))
-    return found
-
-
 def queue(store: Store, days: list[date], most: int, remit: Remit, glossary: Glossary) -> Queue:
     """Other owners' items are counted and not listed. Those that the reviewer may not read are not even counted."""
-    closings = sorted(each for _, tally in DayClosed.by_day(store, days) for each in tally.traces.items())
-    closed = {trace_id: record_id for record_id, trace_ids in closings for trace_id in trace_ids}
+    closed = closings(store, days).closed
     reported = _reported(store, days, closed)
     withheld = 0
 
@@ -132,14 +81,12 @@ def queue(store: Store, days: list[date], most: int, remit: Remit, glossary: Glo
     deferred = list(islice(visible(waiting("deferred")), most + 1))
     marked = list(islice(visible(reported), LISTED + 1))
     unconfirmed = list(islice(visible(waiting("unconfirmed")), LISTED + 1))
-    groups = _groups(deferred[:most], remit, glossary)
+    groups = _groups(store, deferred[:most], remit, glossary)
     return Queue(
         groups=groups[:LISTED],
         more_groups=len(groups[LISTED:]),
         more_questions=len(deferred) > most,
-        reports=[
-            report for each in marked[:LISTED] if (report := _report(store, each, reported[each.record.id], remit))
-        ],
+        reports=[report for each in marked[:LISTED] if (report := _report(store, each, closed, remit))],
         more_reports=len(marked) > LISTED,
         cases=[case for each in unconfirmed[:LISTED] if (case := _case(each, remit))],
         more_cases=len(unconfirmed) > LISTED,
@@ -147,28 +94,34 @@ def queue(store: Store, days: list[date], most: int, remit: Remit, glossary: Glo
     )
 
 
-def _reported(store: Store, days: list[date], closed: dict[str, str]) -> dict[str, str]:
-    """Each trace's mark, newest first. A report that comes after a closure opens the matter again."""
+def _reported(store: Store, days: list[date], closed: dict[str, str]) -> list[str]:
+    """The traces, by their newest mark. A report that comes after a closure opens the matter again."""
     notes = sorted(note for _, tally in marks.DayMarks.by_day(store, days) for note in tally.marks)
     newest = sorted({note.trace_id: note for note in notes}.values(), reverse=True)
-    return {
-        each.trace_id: each.mark_id
-        for each in newest
-        if not each.right and each.mark_id > closed.get(each.trace_id, "")
-    }
+    return [each.trace_id for each in newest if not each.right and each.mark_id > closed.get(each.trace_id, "")]
 
 
-def _groups(newest_first: Sequence[Recording], remit: Remit, glossary: Glossary) -> list[Group]:
+def _context(store: Store, recording: Recording, remit: Remit) -> tuple[str, ...]:
+    """A conversation may have come from a document that the reviewer may not read."""
+    earlier = takewhile(lambda each: remit.knows_asker(each) or remit.may_read(each), recording.earlier(store.log))
+    return tuple(reversed([each.gist().input.text for each in earlier]))
+
+
+def _groups(store: Store, newest_first: Sequence[Recording], remit: Remit, glossary: Glossary) -> list[Group]:
     recordings = {each.record.id: each for each in newest_first}
     asked: dict[str, list[tuple[str, str, str]]] = defaultdict(list)
     spellings: dict[str, str] = {}
+    latest: dict[str, Asked] = {}
     for each in newest_first:
-        text = each.gist().input.text
-        asked[spellings.setdefault(plain(text), text)].append((each.record.id, each.record.time, each.caller))
+        own = Asked(text=each.gist().input.text, count=1, trace_id=each.record.id, follows=_context(store, each, remit))
+        # The same words after another question are another question.
+        text = spellings.setdefault(plain(whole := " ".join((own.text, *own.follows))), whole)
+        latest.setdefault(text, own)
+        asked[text].append((each.record.id, each.record.time, each.caller))
     groups = []
     for texts in grouped(sorted(asked, key=lambda text: -len(asked[text])), glossary):
         trace_ids, times, callers = zip(*(each for text in texts for each in asked[text]), strict=True)
-        wordings = [Asked(text=text, count=len(asked[text]), trace_id=asked[text][0][0]) for text in texts]
+        wordings = [latest[text].model_copy(update={"count": len(asked[text])}) for text in texts]
         groups.append(
             Group(
                 count=len(trace_ids),
@@ -182,12 +135,16 @@ def _groups(newest_first: Sequence[Recording], remit: Remit, glossary: Glossary)
     return sorted(groups, key=lambda group: (group.count, group.last_asked), reverse=True)
 
 
-def _report(store: Store, recording: Recording, mark_id: str, remit: Remit) -> Report | None:
-    exchange, mark = recording.exchange(), marks.find(store, mark_id)
+def _report(store: Store, recording: Recording, closed: dict[str, str], remit: Remit) -> Report | None:
+    """Neither an owner who agrees nor a second press of the button takes the place of what the reporter wrote."""
+    exchange, since = recording.exchange(), closed.get(recording.record.id, "")
+    made = takewhile(lambda each: not each.right and each.mark_id > since, marks.of_trace(store, recording.record.id))
+    mark = max(made, key=lambda each: (each.by == recording.caller, bool(each.comment)), default=None)
     if mark is None or not isinstance(answer := exchange.reply, Answer):
         return None
     return Report(
         question=exchange.input.text,
+        follows=_context(store, recording, remit),
         response=answer.generated_response,
         decision=answer.decision.decision_type,
         confidence=answer.decision.confidence,

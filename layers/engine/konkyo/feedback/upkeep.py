@@ -3,8 +3,9 @@
 from konkyo.audit.register import today
 from konkyo.audit.tallies import days_between
 from konkyo.feedback.activity import DayActivity
+from konkyo.feedback.closures import DayClosed
 from konkyo.feedback.marks import DayMarks
-from konkyo.feedback.queue import DayClosed, DayUnsettled
+from konkyo.feedback.queue import DayUnsettled
 from konkyo.rules.day_counts import DayCounts
 from konkyo.storage.protocols import Store
 

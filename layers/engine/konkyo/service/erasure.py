@@ -32,7 +32,7 @@ from konkyo.contract.holds import RELEASE_HOLD, HeldPurge, Safeguard
 from konkyo.contract.intents import TRANSLATION
 from konkyo.contract.knowledge import ADD_KNOWLEDGE, RETIRE_KNOWLEDGE, ROLL_BACK_KNOWLEDGE
 from konkyo.contract.operation import Nothing
-from konkyo.contract.review import CLOSE_REVIEW, CONFIRM_ANSWERS
+from konkyo.contract.review import CLOSE_REVIEW, CONFIRM_ANSWERS, REOPEN_REVIEW
 from konkyo.contract.rules import LOAD_RULES
 from konkyo.pipeline.engine import Engine
 from konkyo.pipeline.safeguarding import restrict_again
@@ -49,7 +49,7 @@ IN_FLIGHT = timedelta(minutes=5)
 TEXT_FREE = {
     operation.name
     for operation in (ADD_KNOWLEDGE, RETIRE_KNOWLEDGE, LOAD_RULES, CALIBRATE, CLOSE_REVIEW, ERASE, PURGE, RESTORED)
-} | {ROLL_BACK_KNOWLEDGE.name, CONFIRM_ANSWERS.name, RELEASE_HOLD.name, APPROVE_CHANGE.name}
+} | {ROLL_BACK_KNOWLEDGE.name, CONFIRM_ANSWERS.name, RELEASE_HOLD.name, APPROVE_CHANGE.name, REOPEN_REVIEW.name}
 """Their results quote nothing, and whoever made the change must still hear that it was made."""
 
 

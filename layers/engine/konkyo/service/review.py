@@ -11,6 +11,7 @@ from konkyo.base import clock
 from konkyo.base.errors import Gone
 from konkyo.base.text import fold
 from konkyo.contract import review as contract
+from konkyo.contract.asking import Answer
 from konkyo.contract.audiences import Reader, narrowed
 from konkyo.contract.knowledge import Change
 from konkyo.contract.marks import LIST_MARKS, MARK_ANSWER, Mark, Marks, NewMark
@@ -19,8 +20,9 @@ from konkyo.contract.operation import Nothing
 from konkyo.contract.overview import OVERVIEW, Overview
 from konkyo.contract.traces import TraceId
 from konkyo.feedback import marks
+from konkyo.feedback.closures import answered_since, close, closed_by, closings, reopen
 from konkyo.feedback.held import file_of, held_answers
-from konkyo.feedback.queue import MAX_EXAMINED, answered_since, close, queue
+from konkyo.feedback.queue import MAX_EXAMINED, queue
 from konkyo.feedback.reading import readable
 from konkyo.pipeline.recording import Recording
 from konkyo.service.core import Call, handles
@@ -49,9 +51,8 @@ def list_marks(call: Call, wanted: TraceId) -> Marks:
 
 @handles(contract.REVIEW_QUEUE)
 def list_queue(call: Call, query: contract.QueueQuery) -> contract.Queue:
-    engine, days = call.engine, days_between(query.since, None, call.engine.today())
-    glossary = engine.policies.get(engine.register("policy").version()).glossary
-    answers = held_answers(call.shelf, engine.register("knowledge").version(), only_unconfirmed=True)
+    engine, version = call.engine, call.engine.register("knowledge").version()
+    answers = held_answers(call.shelf, version, only_unconfirmed=True)
     rules = (
         contract.OutdatedRule(
             rule_id=id, statement=each.rule.statement, source=str(each.rule.source), unconfirmed_from=day
@@ -59,7 +60,21 @@ def list_queue(call: Call, query: contract.QueueQuery) -> contract.Queue:
         for id, (each, day) in call.ledger().unconfirmed(engine.today()).items()
     )
     outdated = {"outdated_answers": list(islice(answers, LISTED)), "outdated_rules": list(islice(rules, LISTED))}
-    return queue(engine.store, days, query.grouped, Reviewer(call), glossary).model_copy(update=outdated)
+    found = _queue(call, query)
+    recheck = version if any(_asked_before(call, found, version)) else ""
+    return found.model_copy(update={**outdated, "recheck": recheck})
+
+
+@handles(contract.RECHECK_REVIEW)
+def recheck_items(call: Call, query: contract.QueueQuery) -> contract.Rechecked:
+    """What an owner has put back stays, whatever the documents seem to say."""
+    from konkyo.feedback.rechecking import recheck
+
+    engine = call.engine
+    reopened = closings(engine.store, days_between(query.since, None, engine.today())).reopened
+    older = _asked_before(call, _queue(call, query), engine.register("knowledge").version())
+    traces = (each for each in older if each.record.id not in reopened)
+    return contract.Rechecked(answered=list(recheck(engine, traces, call.caller, call.progress)))
 
 
 @handles(contract.LIST_ANSWERS)
@@ -82,7 +97,14 @@ def confirm_answers(call: Call, wanted: contract.AnswerIds) -> Change:
 @handles(contract.CLOSE_REVIEW)
 def close_items(call: Call, closing: contract.Closing) -> contract.Closed:
     trace_ids = [each.record.id for each in _recordings(Reviewer(call), closing.trace_ids)]
-    return contract.Closed(closed=close(call.engine.chain, call.caller.name, trace_ids))
+    return contract.Closed(closed=len(trace_ids), closure_id=close(call.engine.chain, call.caller.name, trace_ids))
+
+
+@handles(contract.REOPEN_REVIEW)
+def reopen_items(call: Call, wanted: contract.Reopening) -> contract.Reopened:
+    traces = list(_recordings(Reviewer(call), closed_by(call.engine.store, wanted.closure_id)))
+    reopen(call.engine.chain, call.caller.name, wanted.closure_id)
+    return contract.Reopened(reopened=len(traces))
 
 
 @handles(contract.ANSWER_QUESTION)
@@ -131,6 +153,19 @@ def show_overview(call: Call, span: Span) -> Overview:
 
     days = days_between(span.since, span.until, call.engine.today())
     return overview(call.engine.store, days, span.period, call.progress)
+
+
+def _queue(call: Call, query: contract.QueueQuery) -> contract.Queue:
+    engine, days = call.engine, days_between(query.since, None, call.engine.today())
+    return queue(engine.store, days, query.grouped, Reviewer(call), engine.policies.current().glossary)
+
+
+def _asked_before(call: Call, found: contract.Queue, version: str) -> Iterator[Recording]:
+    """The listed questions that were deferred under another version of the knowledge."""
+    trace_ids = (trace_id for group in found.groups for trace_id in group.trace_ids)
+    for recording in readable(map(call.engine.store.log.find, trace_ids)):
+        if isinstance(reply := recording.exchange().reply, Answer) and reply.versions.knowledge != version:
+            yield recording
 
 
 def _recordings(reviewer: Reviewer, trace_ids: Iterable[str]) -> Iterator[Recording]:

@@ -9,7 +9,7 @@ from konkyo.audit.register import time_zone
 from konkyo.base import clock
 from konkyo.base.errors import Altered, Forbidden, Gone, KonkyoError
 from konkyo.base.text import fold
-from konkyo.contract.asking import MAX_QUESTION_CHARS
+from konkyo.contract.asking import MAX_QUESTION_CHARS, Answer
 from konkyo.contract.traces import (
     GET_TRACE,
     LIST_TRACES,
@@ -23,7 +23,7 @@ from konkyo.contract.traces import (
     TraceQuery,
     TraceSummary,
 )
-from konkyo.pipeline.recording import Recording
+from konkyo.pipeline.recording import Gist, Recording
 from konkyo.pipeline.table import BY_ID
 from konkyo.rules import corrections
 from konkyo.service.core import Call, handles
@@ -33,6 +33,7 @@ from konkyo.storage.protocols import Store, Stored
 
 MAX_EXAMINED = 1000
 """How many traces one page of a filtered list looks at."""
+MAX_RESPONSE_CHARS = 3000
 LATEST_RECORD_SECONDS = 3600
 """An id is made when its request arrives, and so is older than its record, by less than this."""
 
@@ -49,9 +50,9 @@ def list_traces(call: Call, query: TraceQuery) -> TracePage:
     recent = store.log.recent(TRACE_TYPES, call.sees_only or query.caller, before)
     found = takewhile(lambda stored: stored.record.id >= oldest, recent)
     traces, last = [], None
-    for summary in map(_summary, islice(found, MAX_EXAMINED)):
-        last, time = summary.trace_id, datetime.fromisoformat(summary.time)
-        if (not start or start <= time) and (not end or time < end) and _matches(summary, query):
+    for stored in islice(found, MAX_EXAMINED):
+        last, time = stored.record.id, datetime.fromisoformat(stored.record.time)
+        if (not start or start <= time) and (not end or time < end) and (summary := _if_wanted(store, stored, query)):
             traces.append(summary.model_copy(update={"override": _override(call, summary)}))
         if len(traces) == query.limit:
             break
@@ -105,26 +106,39 @@ def _override(call: Call, summary: TraceSummary) -> Override | None:
     return None
 
 
-def _matches(summary: TraceSummary, query: TraceQuery) -> bool:
-    words = fold(query.q or "").split()
-    return query.outcome in (None, summary.outcome) and all(word in fold(summary.text) for word in words)
-
-
-def _summary(stored: Stored) -> TraceSummary:
-    record = stored.record
+def _if_wanted(store: Store, stored: Stored, query: TraceQuery) -> TraceSummary | None:
+    record, words = stored.record, fold(query.q or "").split()
     summary = partial(TraceSummary, trace_id=record.id, time=record.time, type=record.type)
     try:
         recording = Recording(stored)
     except KonkyoError as error:
-        return summary(outcome="erased" if isinstance(error, Gone) else "altered")
+        outcome = "erased" if isinstance(error, Gone) else "altered"
+        return summary(outcome=outcome) if query.outcome in (None, outcome) and not words else None
     gist = recording.gist()
-    confidence = gist.reply.decision.confidence if gist.reply and gist.reply.decision else None
-    text = gist.input.text[:MAX_QUESTION_CHARS]
+    if query.outcome not in (None, gist.outcome):
+        return None
+    text, response = gist.input.text[:MAX_QUESTION_CHARS], _response(gist)
+    follows = [each.gist().input.text for each in recording.earlier(store.log)] if gist.follows else []
+    if words and not all(map(fold("\n".join((text, response, *follows))).__contains__, words)):
+        return None
     person = recording.on_behalf_of
     return summary(
         outcome=gist.outcome,
         caller=recording.caller,
         on_behalf_of=person.id if person else None,
         text=text,
-        confidence=confidence,
+        follows=tuple(reversed(follows)),
+        response=response if len(response) <= MAX_RESPONSE_CHARS else f"{response[: MAX_RESPONSE_CHARS - 1]}…",
+        source=_source(recording) if gist.outcome in ("assert", "hedge") else "",
+        confidence=gist.reply.decision.confidence if gist.reply and gist.reply.decision else None,
     )
+
+
+def _response(gist: Gist) -> str:
+    return gist.reply.generated_response or gist.reply.reason if gist.reply else ""
+
+
+def _source(recording: Recording) -> str:
+    answer = recording.exchange().reply
+    cited = answer.evidence[:1] if isinstance(answer, Answer) else []
+    return ", ".join(part for each in cited for part in (each.source_uri, each.position) if part)

@@ -30,7 +30,7 @@ def list_queue(
         return say_json(queue)
     rows = [
         *(
-            (f"deferred {number}", each.trace_id, str(each.count), each.text)
+            (f"deferred {number}", each.trace_id, str(each.count), " → ".join((*each.follows, each.text)))
             for number, group in enumerate(queue.groups, 1)
             for each in group.wordings
         ),
@@ -45,6 +45,8 @@ def list_queue(
         say("Nothing is waiting.")
     if queue.withheld:
         say(f"Other owners have {queue.withheld:,} waiting.")
+    if queue.recheck:
+        say("The knowledge has changed since some were asked. `konkyo review recheck` closes those that it answers.")
     more = queue.more_groups or queue.more_questions or queue.more_reports or queue.more_cases
     return say("More are waiting, and are listed as these are closed.") if more else None
 
@@ -137,7 +139,34 @@ def close(target: Target, trace_ids: Annotated[list[str], typer.Argument(metavar
 
     closing = CLOSE_REVIEW.parse({"trace_ids": trace_ids})
     with target.connect() as konkyo:
-        say(f"Closed: {konkyo.call(CLOSE_REVIEW, closing).closed:,}.")
+        made = konkyo.call(CLOSE_REVIEW, closing)
+    say(f"Closed: {made.closed:,}." + (f" To undo: konkyo review reopen {made.closure_id}" if made.closed else ""))
+
+
+@app.command()
+@targeted
+def reopen(target: Target, closure_id: Annotated[str, typer.Argument(help="As `close` or `recheck` gave it.")]) -> None:
+    """Put closed traces back in the queue."""
+    from konkyo.contract.review import REOPEN_REVIEW
+
+    reopening = REOPEN_REVIEW.parse({"closure_id": closure_id})
+    with target.connect() as konkyo:
+        say(f"Reopened: {konkyo.call(REOPEN_REVIEW, reopening).reopened:,}.")
+
+
+@app.command()
+@targeted
+def recheck(target: Target, since: Since = None) -> None:
+    """Ask the deferred questions again, and close those that the knowledge now answers."""
+    from konkyo.contract.review import RECHECK_REVIEW
+
+    query = RECHECK_REVIEW.parse({"since": since})
+    with target.connect(amend=True, prepare=True) as konkyo, progress_bar() as progress:
+        answered = konkyo.call(RECHECK_REVIEW, query, progress=progress).answered
+    if not answered:
+        return say("No question is newly answered.")
+    rows = ((each.closure_id, each.text, each.source_uri) for each in answered)
+    return say_table(("CLOSURE", "QUESTION", "ANSWERED BY"), rows)
 
 
 @app.command()
