@@ -9,6 +9,7 @@ from konkyo.contract.knowledge import File
 from konkyo.contract.rules import LOAD_RULES, RuleLoad
 from konkyo.sdk.client import Client
 from tests.support import add
+from tests.ways import MCP_ACCEPT, message
 
 DOCUMENTS = {
     "harbour.md": """# Harbour office
@@ -101,6 +102,11 @@ class Deployment:
     def post(self, path, body, key=None):
         headers = {"X-API-Key": key or self.key} if self.key else {}
         return httpx.post(f"{self.url}api/v1/{path}", json=body, headers=headers, timeout=60).raise_for_status().json()
+
+    def rpc(self, method, **params):
+        """The result of one MCP request."""
+        headers, body = MCP_ACCEPT | {"X-API-Key": self.key}, message(method, params)
+        return httpx.post(f"{self.url}mcp", json=body, headers=headers, timeout=60).raise_for_status().json()["result"]
 
     def ask(self, text, key=None):
         return self.post("ask", {"text": text}, key)

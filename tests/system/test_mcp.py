@@ -89,3 +89,15 @@ def test_over_stdio_a_key_gives_its_name_and_roles_until_it_is_revoked(service, 
 
 def test_there_is_no_session_to_listen_to_or_end(http):
     assert [http.request(method, "/mcp", headers=MCP_ACCEPT).status_code for method in ("GET", "DELETE")] == [405, 405]
+
+
+def test_the_answers_view_is_offered_to_hosts_that_show_apps(http):
+    async def use(client):
+        views = {tool.name: tool.meta["ui"]["resourceUri"] for tool in (await client.list_tools()).tools if tool.meta}
+        assert [each.uri for each in (await client.list_resources()).resources] == [views.pop("ask"), *views]
+        with pytest.raises(MCPError, match="no such resource"):
+            await client.read_resource("ui://konkyo/other.html")
+        return (await client.read_resource("ui://konkyo/answer.html")).contents
+
+    [view] = over_http(http.base_url, None, use)
+    assert (view.mime_type, view.text.startswith("<!doctype html>")) == ("text/html;profile=mcp-app", True)

@@ -4,12 +4,14 @@ import json
 from collections.abc import Awaitable, Callable
 from decimal import Decimal
 from functools import cache
+from importlib.resources import files
 from typing import Any
 
 from mcp import MCPError, types
 from mcp.server import Server
+from mcp.server.apps import APP_MIME_TYPE, EXTENSION_ID
 
-from konkyo.api.mcp.tools import INSTRUCTIONS, TOOLS
+from konkyo.api.mcp.tools import ANSWER_VIEW, INSTRUCTIONS, TOOLS
 from konkyo.api.problems import problem_of
 from konkyo.base.exact import TAG, parse_json
 from konkyo.base.model import Model
@@ -34,9 +36,31 @@ def server_over(perform: Perform) -> Server[Any]:
             return types.CallToolResult(content=[_text(problem_of(error))], is_error=True)
         return types.CallToolResult(content=[_text(result)], structured_content=result.model_dump(mode="json"))
 
-    return Server(
-        "konkyo", version=__version__, instructions=INSTRUCTIONS, on_list_tools=list_tools, on_call_tool=call_tool
+    server: Server[Any] = Server(
+        "konkyo",
+        version=__version__,
+        instructions=INSTRUCTIONS,
+        on_list_tools=list_tools,
+        on_call_tool=call_tool,
+        on_list_resources=_list_views,
+        on_read_resource=_read_view,
     )
+    server.extensions[EXTENSION_ID] = {}
+    return server
+
+
+async def _list_views(*_: object) -> types.ListResourcesResult:
+    title = "An answer, with its evidence and tool calls"
+    view = types.Resource(uri=ANSWER_VIEW, name="answer", title=title, mime_type=APP_MIME_TYPE)
+    return types.ListResourcesResult(resources=[view])
+
+
+async def _read_view(_: object, params: types.ReadResourceRequestParams) -> types.ReadResourceResult:
+    if params.uri != ANSWER_VIEW:
+        raise MCPError(types.INVALID_PARAMS, f"There is no such resource. There is {ANSWER_VIEW}.")
+    page = (files(__package__) / "answer.html").read_text("utf-8")
+    view = types.TextResourceContents(uri=ANSWER_VIEW, mime_type=APP_MIME_TYPE, text=page)
+    return types.ReadResourceResult(contents=[view])
 
 
 def kept_exact(message: str | bytes) -> str:
@@ -62,6 +86,7 @@ def _listed() -> list[types.Tool]:
             input_schema=tool.operation.request.model_json_schema(),
             output_schema=tool.operation.response.model_json_schema(),
             annotations=types.ToolAnnotations(read_only_hint=not tool.records, destructive_hint=False),
+            _meta={"ui": {"resourceUri": tool.view}} if tool.view else None,
         )
         for name, tool in TOOLS.items()
     ]

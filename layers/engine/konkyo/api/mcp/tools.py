@@ -10,6 +10,8 @@ from konkyo.contract.replay import REPLAY
 from konkyo.contract.rules import SEARCH_RULES
 from konkyo.contract.traces import GET_TRACE
 
+ANSWER_VIEW = "ui://konkyo/answer.html"
+
 INSTRUCTIONS = (
     "Konkyo answers from this organisation's own documents and checks actions against its own rules, in Japanese and "
     "English. Use `ask` for what the documents say, and `evaluate_subject` before an action that rules may govern. "
@@ -24,6 +26,8 @@ class Tool(NamedTuple):
     description: str
     records: bool = False
     """It adds to the audit log, and so is not read-only. No tool changes or removes anything."""
+    view: str | None = None
+    """The MCP Apps resource that shows its result."""
 
 
 TOOLS = {
@@ -36,6 +40,7 @@ TOOLS = {
         "with their reply as text and this trace_id as previous_trace_id. refuse: the topic is forbidden; do not "
         "reword it. defer: the documents do not answer it; evidence holds only leads, so do not answer from them.",
         records=True,
+        view=ANSWER_VIEW,
     ),
     "evaluate_subject": Tool(
         EVALUATE,
