@@ -31,7 +31,7 @@ async function draw({ moveFocus = true, news } = {}) {
   const content = await (inside ? render(found, signal) : linking ? linkSlack(linking) : signIn());
   if (signal.aborted) return;
   main.replaceChildren(content);
-  if (news) main.querySelector(".page-head").after(news);
+  if (news) main.querySelector(".page-head").after(h("div", { class: "news", role: "status" }, success(news)));
   const heading = main.querySelector("h1");
   document.title = `${heading.textContent} · Konkyo`;
   if (moveFocus) {
@@ -44,7 +44,7 @@ async function render({ view, params, query }, signal) {
   if (!view) return page({ title: t("missing.title"), lead: t("missing.lead") });
   if (!may(view.roles)) return page({ title: t("forbidden.title"), lead: t("forbidden.lead") });
   // After a change: the view as it now stands, under a word on what was done.
-  const redraw = (done) => signal.aborted || draw({ news: done && Object.assign(success(done), { role: "status" }) });
+  const redraw = (done) => signal.aborted || draw({ news: done });
   try {
     return await view.render({ params, query, signal, redraw });
   } catch (error) {

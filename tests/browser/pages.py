@@ -24,7 +24,11 @@ TABLET = {"width": 820, "height": 1100}
 PHONE = {"width": 375, "height": 760}
 # The address changes at once and its event comes later. In between, the view that was left is still on the page.
 WATCH_ADDRESS = """window.drawnFor = location.hash;
-    addEventListener("hashchange", () => (window.drawnFor = location.hash));"""
+    addEventListener("hashchange", () => (window.drawnFor = location.hash));
+    for (const name of ["pushState", "replaceState"]) {
+        const move = history[name].bind(history);
+        history[name] = (...given) => (move(...given), (window.drawnFor = location.hash));
+    }"""
 IS_SETTLED = """() => drawnFor === location.hash && document.querySelector("h1") && !document.querySelector(".busy")"""
 
 
@@ -76,10 +80,22 @@ def sign_in(page, key):
 
 
 def ask(page, text):
-    """Gives the card of the answer."""
+    """Starts a new conversation, and gives the card of the answer."""
+    if page.locator(".turn").count():
+        follow(page.locator(".page-head button"))
+    return say(page, text)
+
+
+def say(page, text):
+    """Carries the conversation on, and gives the card of the answer."""
     page.locator("textarea").fill(text)
     page.keyboard.press("Enter")
     return settled(page).locator("article").last
+
+
+def word(page, key):
+    """One of the console's strings, in the page's language."""
+    return page.evaluate("async key => (await import('./assets/lib/i18n.js')).t(key)", key)
 
 
 def press(page, name):

@@ -3,7 +3,7 @@ from pathlib import Path
 from playwright.sync_api import expect
 
 from tests.browser.deployment import QUESTIONS, Deployment
-from tests.browser.pages import MARKUP, STREAM, ask, follow, from_outside, go, rewrite_answer, stays_text
+from tests.browser.pages import MARKUP, STREAM, ask, follow, from_outside, go, rewrite_answer, say, stays_text
 from tests.support import add, server
 
 
@@ -70,6 +70,8 @@ def test_a_reply_to_an_ask_is_answered_and_its_trace_links_back(visit):
 
 def test_the_stage_path_shows_what_a_refusal_skipped(visit):
     card = ask(visit(), QUESTIONS["refuse"])
+    expect(card.locator(".path")).to_have_count(0)
+    card.get_by_text("Details").click()
     expect(card.locator(".path li")).to_have_count(13)
     expect(card.locator(".path .skipped")).to_contain_text(["Sanity", "Plan", "Invoke", "Check", "Merge"])
 
@@ -132,6 +134,7 @@ def test_stages_light_up_as_their_events_come_and_a_stream_cut_short_gives_no_an
     }""")
     page.locator("textarea").fill("slow")
     page.keyboard.press("Enter")
+    page.get_by_text("Details").click()
     current = page.locator(".path [aria-current]")
     expect(current).to_contain_text("Receive")
     page.evaluate("text => feed.enqueue(text)", 'event: stage\ndata: {"stage": "S1"}\n\nevent: stage\ndata: {"sta')
@@ -146,7 +149,7 @@ def test_stages_light_up_as_their_events_come_and_a_stream_cut_short_gives_no_an
 
 def test_tool_calls_outside_evidence_and_an_llms_wording_are_marked(visit):
     page = visit()
-    expect(ask(page, QUESTIONS["assert"])).to_contain_text("No tool was called.")
+    expect(ask(page, QUESTIONS["assert"])).not_to_contain_text("No tool was called.")
     rewrite_answer(page, from_outside)
     card = ask(page, QUESTIONS["assert"])
     expect(card.locator("header")).to_contain_text("A connected system reports this.")
@@ -165,6 +168,7 @@ def test_a_real_tools_calls_stand_beside_its_answer_and_a_checklist_keeps_its_li
         expect(card.locator(".evidence .badge").first).to_have_text("From a tool")
         expect(card.locator("mark").first).to_contain_text("next service due")
         assert ask(page, "Show me the press checklist").locator(".whole").inner_text().count("\n") > 2
+        expect(say(page, "Who painted the mural?").locator(".uncalled")).to_have_text("No tool was called.")
 
 
 def test_evidence_is_shown_in_its_document_as_that_stood_at_the_time(visit, site):

@@ -44,7 +44,7 @@ def test_a_person_signs_in_leaves_a_group_and_is_asked_to_sign_in_again_next_day
     site.provider.set(ann=account("ann"))
     later(monkeypatch, minutes=15)
     page.reload()
-    ask(page, RESTRICTED)
+    ask(settled(page), RESTRICTED)
     expect(page.locator("article")).to_have_count(1)
     assert SALARY not in page.content()
 

@@ -37,6 +37,10 @@ def tour(page, site):
     for decision, question in QUESTIONS.items():
         ask(page, question)
         yield f"ask-{decision}"
+    ask(page, QUESTIONS["ask"]).locator(".choices button").first.click()
+    settled(page).locator(".marking button").last.click()
+    settled(page)
+    yield "ask-conversation"
     rewrite_answer(page, from_outside)
     ask(page, QUESTIONS["assert"])
     yield "ask-tools"

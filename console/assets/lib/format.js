@@ -25,3 +25,6 @@ const MOMENT = {
 
 /** In the reader's time zone, which it names. */
 export const moment = (iso) => h("time", { datetime: iso, title: iso }, new Date(iso).toLocaleString(language(), MOMENT));
+
+/** In the reader's time zone, as a spreadsheet reads it: Swedish is written YYYY-MM-DD hh:mm:ss. */
+export const clockTime = (iso) => new Date(iso).toLocaleString("sv");

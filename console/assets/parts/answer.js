@@ -42,7 +42,7 @@ const beside = (answer, ...content) =>
     "div",
     { class: "beside" },
     h("div", { class: "stack" }, understood(answer), content, staleNotice(answer.decision)),
-    toolCalls(answer.tool_calls),
+    toolCalls(answer),
   );
 
 /** Only an answer that has evidence gets a confidence, a quotation and the face of Assert or Hedge. */
@@ -67,7 +67,7 @@ export function answerCard(answer, ...footer) {
       answer,
       prose("p", text, "response"),
       facts([
-        [t("answer.missing"), decision.missing],
+        [t("answer.missing"), !decision.choices && decision.missing],
         [t("answer.rule"), code(decision.rule_id)],
       ]),
       leads(answer),

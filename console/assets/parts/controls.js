@@ -1,6 +1,7 @@
 // Form controls.
 
 import { h, put } from "../lib/dom.js";
+import { dropped } from "../lib/files.js";
 import { t } from "../lib/i18n.js";
 import { href } from "../lib/router.js";
 import { icon } from "./icons.js";
@@ -46,7 +47,7 @@ export function pager(path, query, name, next, [first, onward] = [t("page.first"
   return links.length > 0 && h("nav", { class: "row", "aria-label": t("pages") }, links);
 }
 
-/** A button that takes files, in an area on which they can be dropped. */
+/** A button that takes files, in an area on which they and folders can be dropped. */
 export function dropZone({ label, hint }, take) {
   const onchange = () => {
     take([...picker.files]);
@@ -56,10 +57,17 @@ export function dropZone({ label, hint }, take) {
   const over = (event) => {
     event.preventDefault();
     zone.classList.toggle("over", event.type === "dragover");
-    if (event.type === "drop" && event.dataTransfer.files.length) take([...event.dataTransfer.files]);
+    if (event.type === "drop" && event.dataTransfer.files.length) dropped(event.dataTransfer).then(arrive, complain);
+  };
+  const note = h("span", { class: "muted small", "aria-live": "polite" }, hint);
+  const complain = ({ message }) => put(note, h("strong", {}, message));
+  const arrive = (files) => {
+    if (!files.length) return complain({ message: t("drop.empty") });
+    put(note, hint);
+    take(files);
   };
   const zone = h("label", { class: "drop", ondragover: over, ondragleave: over, ondrop: over });
-  return put(zone, picker, icon("upload"), h("strong", {}, label), h("span", { class: "muted small" }, hint));
+  return put(zone, picker, icon("upload"), h("strong", {}, label), note);
 }
 
 export const tick = (label, attributes) =>

@@ -4,6 +4,7 @@ import { h, put } from "../lib/dom.js";
 import { number } from "../lib/format.js";
 import { ApiError } from "../lib/http.js";
 import { t } from "../lib/i18n.js";
+import { inUsersWords } from "../lib/messages.js";
 import { traceHref } from "../lib/router.js";
 import { icon } from "./icons.js";
 import { prose } from "./layout.js";
@@ -35,7 +36,7 @@ export function failure(error, retry) {
       role: "alert",
     },
     error.altered && h("p", {}, t("audit.brokenMeans")),
-    error.message ? prose("p", error.message) : null,
+    error.message ? prose("p", inUsersWords(error.message)) : null,
     traced && h("p", {}, h("a", { href: traceHref(error.traceId) }, t("trace.open"))),
     retry && error.passing && h("p", {}, h("button", { type: "button", onclick: () => retry() }, t("retry"))),
   );
@@ -53,6 +54,8 @@ export function later(content, waiting = t("loading")) {
 
 /** Shows in `outlet` the wait, then the result of `work` or its error. `work` gets a function to tell its progress. */
 export async function showing(outlet, waiting, work) {
+  // Word of the last change must not be taken for word of this one.
+  document.querySelector(".news")?.remove();
   const wait = busy(waiting);
   const progress = ({ done, total }) =>
     put(

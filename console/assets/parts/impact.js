@@ -1,7 +1,7 @@
 // What a change would do to past requests.
 
 import { upload } from "../lib/api.js";
-import { h } from "../lib/dom.js";
+import { h, put } from "../lib/dom.js";
 import { moment, number } from "../lib/format.js";
 import { t } from "../lib/i18n.js";
 import { traceHref } from "../lib/router.js";
@@ -30,8 +30,13 @@ const change = ({ trace_id, request, caller, time, day, current, proposed }) =>
     h("div", { class: "sides" }, side(t("impact.current"), current), side(t("impact.proposed"), proposed)),
   );
 
-async function assess(proposal, signal, progress) {
-  const { examined, changed, changes, skipped, next } = await upload("impact", "impact", { body: proposal, signal, progress });
+async function assess(proposal, pages, signal, progress) {
+  pages.push(await upload("impact", "impact", { body: { ...proposal(), before: pages.at(-1)?.next }, signal, progress }));
+  return shown(proposal, pages, pages.length - 1, signal);
+}
+
+function shown(proposal, pages, index, signal) {
+  const { examined, changed, changes, skipped, next } = pages[index];
   const counts = { examined: number(examined), changed: number(changed) };
   const [tone, symbol, title] = !examined
     ? ["neutral", "empty", t("impact.nothing")]
@@ -39,7 +44,8 @@ async function assess(proposal, signal, progress) {
       ? ["caution", "warning", t("impact.some", counts)]
       : ["neutral", "tick", t("impact.none", counts)];
   const outlet = newOutlet();
-  const older = (progress) => assess({ ...proposal, before: next }, signal, progress);
+  const older = (progress) =>
+    index + 1 < pages.length ? shown(proposal, pages, index + 1, signal) : assess(proposal, pages, signal, progress);
   return [
     notice(
       { tone, symbol, title },
@@ -48,12 +54,19 @@ async function assess(proposal, signal, progress) {
       next && h("p", {}, t("impact.more")),
     ),
     changes.length > 0 && h("div", { class: "stack impact" }, gradually(changes, change)),
-    next && [h("p", {}, action({ label: t("impact.older"), outlet, waiting: t("impact.running") }, older)), outlet],
+    index + 1 < pages.length
+      ? older()
+      : next && [h("p", {}, action({ label: t("impact.older"), outlet, waiting: t("impact.running") }, older)), outlet],
   ];
 }
 
-/** A button. `proposal` is called when it is pressed. */
-export const impactButton = (proposal, outlet, signal) =>
-  action({ label: t("impact.see"), symbol: "repeat", outlet, waiting: t("impact.running") }, (progress) =>
-    assess(proposal(), signal, progress),
+/**
+ * A button. `proposal` is called when it is pressed.
+ * The result is left in `work.impact`, and shown again from there after a look at a trace. Delete that when the proposal changes.
+ */
+export function impactButton(proposal, outlet, signal, work = {}) {
+  if (work.impact?.length) put(outlet, shown(proposal, work.impact, 0, signal));
+  return action({ label: t("impact.see"), symbol: "repeat", outlet, waiting: t("impact.running") }, (progress) =>
+    assess(proposal, (work.impact = []), signal, progress),
   );
+}

@@ -4,7 +4,9 @@ import { call } from "../lib/api.js";
 import { h, put } from "../lib/dom.js";
 import { moment } from "../lib/format.js";
 import { t } from "../lib/i18n.js";
-import { called, may } from "../lib/session.js";
+import { called, may, session } from "../lib/session.js";
+import { draft, drop, hasDraft } from "../lib/unsaved.js";
+import { bound, input } from "./controls.js";
 import { failure, task } from "./feedback.js";
 import { field, form, prose } from "./layout.js";
 
@@ -15,41 +17,76 @@ export const markMade = ({ right, by, time, comment }) => [
   comment ? prose("p", comment) : null,
 ];
 
-/** With `recall`, it first shows the mark that stands. */
-export function marking(id, answer, { recall = false } = {}) {
-  if (!["assert", "hedge"].includes(answer.decision.decision_type) || answer.evidence.length === 0) return false;
-  const outlet = h("div", { "aria-live": "polite" });
-  const [right, wrong] = [t("mark.right"), t("mark.wrong")].map((label) =>
+/** Each person's newest mark, with the last comment that they made to the same effect. */
+const standing = (newestFirst) =>
+  [...Map.groupBy(newestFirst, ({ by }) => by).values()].map((theirs) => {
+    const last = theirs.find((each) => each.comment || each.right !== theirs[0].right);
+    return last?.right === theirs[0].right ? last : theirs[0];
+  });
+
+/** With `recall`, it first fetches the marks that have been made. */
+export function marking(id, { decision: { decision_type: type }, evidence }, { recall = false } = {}) {
+  const isDefer = type === "defer";
+  if (!isDefer && !(["assert", "hedge"].includes(type) && evidence.length)) return false;
+  const made = [];
+  const own = () => standing(made).find(({ by }) => by === session.caller.name);
+  const [told, commenting, outlet] = [h("div"), h("div"), h("div", { "aria-live": "polite" })];
+  const [right, wrong] = [t("mark.right"), t(isDefer ? "mark.missed" : "mark.wrong")].map((label) =>
     h("button", { type: "button", "aria-pressed": "false" }, label),
   );
-  const shown = (mark) => {
-    [right.ariaPressed, wrong.ariaPressed] = [mark.right, !mark.right];
-    return markMade(mark);
+  const show = () => {
+    [right.ariaPressed, wrong.ariaPressed] = [own()?.right === true, own()?.right === false];
+    put(told, standing(made).map(markMade));
   };
-  const marks = (button, work) => task({ button, outlet, waiting: t("mark.sending") }, work);
+  const sending = (button, work) => task({ button, outlet, waiting: t("mark.sending") }, work);
+  const send = async (isRight, comment) => {
+    made.unshift(await sendMark(id, isRight, comment));
+    show();
+  };
+  const name = `mark ${id}`;
+  const closeComment = () => {
+    drop(name);
+    put(commenting);
+  };
 
-  function explain() {
-    const input = h("input", { maxlength: 2000, required: true });
-    const send = h("button", {}, t("mark.send"));
-    const submit = () => {
+  function openComment() {
+    const comment = bound(draft(name), "comment", input({ maxlength: 2000, required: true }));
+    comment.value ||= own()?.comment ?? "";
+    const button = h("button", {}, t("mark.send"));
+    const submit = sending(button, async () => {
+      await send(false, comment.value);
       wrong.focus();
-      marks(send, async () => shown(await sendMark(id, false, input.value)))();
-    };
-    return form({ class: "row" }, submit, field(t("mark.why"), input), send);
+      closeComment();
+    });
+    put(commenting, form({ class: "row" }, submit, field(t("mark.why"), comment), button));
   }
 
-  right.addEventListener("click", marks(right, async () => shown(await sendMark(id, true))));
-  wrong.addEventListener("click", marks(wrong, async () => [shown(await sendMark(id, false)), explain()]));
+  right.addEventListener("click", sending(right, () => send(true).then(closeComment)));
+  wrong.addEventListener(
+    "click",
+    sending(wrong, async () => {
+      // After someone else's mark, saying it again is a new report.
+      if (own()?.right !== false || made[0].by !== session.caller.name) await send(false, own()?.comment);
+      openComment();
+    }),
+  );
+  if (hasDraft(name)) openComment();
   if (recall) {
-    call("traces/{id}/marks", { id })
-      .then(({ marks: made }) => made.find((mark) => mark.by_owner) ?? made[0])
-      .then((mark) => mark && !outlet.hasChildNodes() && put(outlet, shown(mark)))
-      .catch((error) => put(outlet, failure(error)));
+    call("traces/{id}/marks", { id }).then(
+      ({ marks }) => {
+        made.push(...marks);
+        show();
+      },
+      (error) => put(outlet, failure(error)),
+    );
   }
+  const question = t(isDefer ? "mark.askDefer" : "mark.ask");
   return h(
     "div",
     { class: "marking" },
-    may(["ask", "edit"]) && h("div", { role: "group", "aria-label": t("mark.ask") }, h("span", {}, t("mark.ask")), right, wrong),
+    may(["ask", "edit"]) && h("div", { role: "group", "aria-label": question }, h("span", {}, question), !isDefer && right, wrong),
+    told,
+    commenting,
     outlet,
   );
 }

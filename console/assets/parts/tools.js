@@ -22,7 +22,8 @@ function made({ server, tool, arguments: given, result, error }) {
   );
 }
 
-export function toolCalls(calls) {
-  if (!calls.length) return h("p", { class: "muted small" }, t("tools.none"));
+/** Where tools are configured, a reader may take any answer for live data, so the lack of a call is news. */
+export function toolCalls({ tool_calls: calls, versions }) {
+  if (!calls.length) return versions.tools && h("p", { class: "uncalled" }, icon("plug"), t("tools.none"));
   return h("section", { class: "calls" }, h("h3", {}, t("tools.title")), h("ol", {}, calls.map(made)));
 }

@@ -11,8 +11,11 @@ export default {
   "ask.submit": { en: "Ask", ja: "質問する" },
   "ask.waiting": { en: "Looking for evidence…", ja: "根拠を探しています…" },
   "ask.reply": { en: "Your reply", ja: "聞き返しへの返答" },
-  "ask.followUp": { en: "Follow up on this", ja: "続けて質問" },
-  "ask.send": { en: "Send", ja: "送信" },
+  "ask.followUp": { en: "Follow up, or ask something else", ja: "続きの質問も、別の質問も入力できます" },
+  "ask.afresh": { en: "New conversation", ja: "新しい会話" },
+  "ask.reopen": { en: "Continue this conversation", ja: "この会話を続ける" },
+  "ask.choices": { en: "Choose one", ja: "1つ選んでください" },
+  "ask.details": { en: "Details", ja: "詳細" },
   "answered.title": { en: "Answered since you asked", ja: "その後、回答が届いた質問" },
   "answered.lead": {
     en: "The documents did not answer these at the time. Their owners have since.",

@@ -20,7 +20,10 @@ export default {
     ja: "根拠が食い違っています。両方を読んでから判断してください。",
   },
   "meaning.ask": { en: "No answer yet: it needs something more from you.", ja: "回答するには追加の情報が必要です。" },
-  "meaning.refuse": { en: "No answer: a rule forbids this topic.", ja: "ルールで禁止された話題のため、回答しません。" },
+  "meaning.refuse": {
+    en: "No answer: a rule forbids this topic here. Take it to a person.",
+    ja: "ルールにより、ここでは扱えない話題です。担当者に直接ご相談ください。",
+  },
   "meaning.defer": {
     en: "No answer: the evidence is not enough. Ask someone who knows.",
     ja: "根拠が足りないため、回答しません。担当者に確認してください。",

@@ -113,10 +113,7 @@ export default {
     en: "Traces saved: {count}. The sheet is not signed; an export from Audit is.",
     ja: "{count} 件を保存しました。この CSV に署名はありません。署名付きのものは監査ページから出力できます。",
   },
-  "traces.noMatchYet": {
-    en: "None of the newest traces match. There are older ones.",
-    ja: "ここまでに該当するものはありません。さらに前の記録があります。",
-  },
+  "traces.after": { en: "After: {question}", ja: "前の質問: {question}" },
   "trace.observations": {
     en: "Observations: what the stages read from outside",
     ja: "観測値（ステージが外部から読み取ったもの）",

@@ -1,49 +1,21 @@
-// A question, its answer, and the replies and follow-ups after it.
+// A conversation, over the one box that carries it on. Its last trace is in the address, so a reload and Back find it.
 
-import { stream } from "../lib/api.js";
+import { Conversation, reopen } from "../lib/conversation.js";
 import { h, put } from "../lib/dom.js";
-import { t } from "../lib/i18n.js";
-import { traceHref } from "../lib/router.js";
+import { languageOf, t } from "../lib/i18n.js";
+import { href, traceHref } from "../lib/router.js";
 import { session } from "../lib/session.js";
+import { draft } from "../lib/unsaved.js";
 import { answerCard } from "../parts/answer.js";
 import { answered } from "../parts/answered.js";
-import { bound, dayInput, input } from "../parts/controls.js";
+import { bound, button, dayInput } from "../parts/controls.js";
 import { busy, failure } from "../parts/feedback.js";
-import { card, field, form, page, prose } from "../parts/layout.js";
+import { card, disclosure, field, form, page, prose } from "../parts/layout.js";
 import { marking } from "../parts/marking.js";
 import { badge } from "../parts/outcome.js";
 import { stagePath } from "../parts/stages.js";
 
 const DECISIONS = ["assert", "hedge", "ask", "refuse", "defer"];
-
-/** It outlives the view, so that an answer is still there after a look at its trace or a change of language. */
-class Conversation extends EventTarget {
-  drafts = { question: "", day: "", reply: "" };
-  /** Each is {question, passed}, and then has an `answer` or an `error`. */
-  turns = [];
-
-  get waiting() {
-    return this.turns.some((turn) => !turn.answer && !turn.error);
-  }
-
-  /** Sends a question, keeping the given turns before it. */
-  async send(question, earlier) {
-    if (this.waiting || !question.text) return;
-    const turn = { question, passed: [] };
-    this.turns = [...earlier, turn];
-    this.drafts.reply = "";
-    this.dispatchEvent(new Event("change"));
-    try {
-      turn.answer = await stream("ask/stream", question, ({ stage }) => {
-        turn.passed.push(stage);
-        this.dispatchEvent(new Event("stage"));
-      });
-    } catch (error) {
-      turn.error = error;
-    }
-    this.dispatchEvent(new Event("change"));
-  }
-}
 
 function sendOnEnter(event) {
   // The Enter that confirms a kanji conversion is not a submission. Safari reports it only by key code.
@@ -52,41 +24,54 @@ function sendOnEnter(event) {
   event.target.form.requestSubmit();
 }
 
+/** Gives the form, a function that sends a text as if it were typed, and one that fits the form to the last turn. */
 function composer(conversation) {
-  const attributes = { rows: 2, required: true, onkeydown: sendOnEnter, "data-focus": !conversation.turns.length };
-  const text = bound(conversation.drafts, "question", h("textarea", { ...attributes, placeholder: t("ask.placeholder") }));
-  const day = bound(conversation.drafts, "day", dayInput());
-  return form(
-    { class: "card stack" },
-    () => conversation.send({ text: text.value.trim(), as_of: day.value || undefined }, []),
-    field(t("ask.question"), text),
-    h("div", { class: "row spread" }, field(t("ask.asOf"), day), h("button", { class: "primary" }, t("ask.submit"))),
+  const typed = draft("question");
+  const text = bound(typed, "text", h("textarea", { rows: 2, required: true, onkeydown: sendOnEnter, "data-focus": true }));
+  const write = (words) => (text.value = typed.text = words);
+  const send = async (words) => {
+    if (conversation.waiting || !words) return;
+    if (words === text.value.trim()) write("");
+    const { error } = await conversation.send(words);
+    if (error && !typed.text) write(words);
+  };
+  const box = field(t("ask.question"), text);
+  const fit = () => {
+    const isReply = conversation.turns.at(-1)?.answer?.decision.decision_type === "ask";
+    box.querySelector("label").textContent = t(isReply ? "ask.reply" : "ask.question");
+    text.placeholder = t(conversation.turns.length && !isReply ? "ask.followUp" : "ask.placeholder");
+  };
+  const element = form(
+    { class: "card composer" },
+    () => send(text.value.trim()),
+    box,
+    field(t("ask.asOf"), bound(conversation, "day", dayInput())),
+    h("button", { class: "primary" }, t("ask.submit")),
   );
+  return { element, send, fit };
 }
 
-function followUp(conversation) {
-  const earlier = conversation.turns.filter((turn) => turn.answer);
-  const { question, answer } = earlier.at(-1) ?? {};
-  if (!answer || conversation.waiting || answer.decision.decision_type === "refuse") return null;
-  const text = bound(conversation.drafts, "reply", input({ required: true }));
-  const context = { as_of: question.as_of, previous_trace_id: answer.trace_id };
-  return form(
-    { class: "card row follow-up" },
-    () => conversation.send({ text: text.value.trim(), ...context }, earlier),
-    field(answer.decision.decision_type === "ask" ? t("ask.reply") : t("ask.followUp"), text),
-    h("button", {}, t("ask.send")),
-  );
+function choices({ choices: offered = [] }, send) {
+  const one = (text) => Object.assign(button(text, () => send(text)), { lang: languageOf(text) });
+  return offered.length > 0 && h("div", { class: "row choices", role: "group", "aria-label": t("ask.choices") }, offered.map(one));
 }
 
-function turnView(conversation, { question, passed, answer, error }, index) {
+/** `isNew`: it has only just come, so nobody has marked it. */
+function turnView({ question, passed, answer, error }, send, isNew) {
   const outcome = () => {
-    if (error) return failure(error, () => conversation.send(question, conversation.turns.slice(0, index)));
-    if (!answer) return h("div", { class: "card running" }, busy(t("ask.waiting")), stagePath(passed, true));
+    if (error) return failure(error, () => send(question.text));
+    if (!answer) return h("div", { class: "card running" }, busy(t("ask.waiting")), disclosure(t("ask.details"), () => stagePath(passed, true)));
     const link = h("a", { href: traceHref(answer.trace_id) }, t("trace.open"));
-    return answerCard({ ...answer, as_of: question.as_of }, h("footer", {}, stagePath(answer.stage_path), link), marking(answer.trace_id, answer));
+    const details = disclosure(t("ask.details"), () => stagePath(answer.stage_path));
+    return answerCard(
+      { ...answer, as_of: question.as_of },
+      choices(answer.decision, send),
+      marking(answer.trace_id, answer, { recall: !isNew }),
+      h("footer", {}, details, link),
+    );
   };
   const day = question.as_of && h("span", { class: "badge neutral" }, t("ask.answeredAsOf", { day: question.as_of }));
-  return h("div", { class: "turn" }, h("div", { class: "row" }, prose("p", question.text, "asked"), day), outcome());
+  return h("div", { class: "turn" }, h("div", { class: "row said" }, day, prose("p", question.text, "asked")), outcome());
 }
 
 const legend = () =>
@@ -95,22 +80,41 @@ const legend = () =>
     h("dl", { class: "legend" }, DECISIONS.map((type) => [h("dt", {}, badge(type)), h("dd", {}, t(`meaning.${type}`))])),
   );
 
-export function ask({ signal }) {
-  const conversation = (session.memory.conversation ??= new Conversation());
-  const thread = h("div", { class: "stack" });
-  const draw = () => {
-    const turns = conversation.turns.map((turn, index) => turnView(conversation, turn, index));
-    put(thread, turns.length ? [turns, followUp(conversation)] : legend());
-    return turns.at(-1);
+export async function ask({ query: { after }, signal, redraw }) {
+  const { memory } = session;
+  if (after && after !== memory.conversation?.lastId) memory.conversation = await reopen(after, signal);
+  const conversation = (memory.conversation ??= new Conversation());
+  const { element, send, fit } = composer(conversation);
+  const startAfresh = () => {
+    delete memory.conversation;
+    history.pushState(null, "", href("ask"));
+    redraw();
   };
-  const reveal = () => {
-    const latest = draw();
-    latest.querySelector("article")?.focus({ preventScroll: true });
-    latest.scrollIntoView({ block: "nearest" });
+  const afresh = button(t("ask.afresh"), startAfresh, "plus");
+  const thread = h("div", { class: "stack thread" });
+  const reveal = () => thread.querySelector(".turn:last-child")?.scrollIntoView({ block: "start" });
+  const settle = () => {
+    fit();
+    afresh.hidden = !conversation.turns.length;
+    if (!signal.aborted) history.replaceState(null, "", href("ask", { after: conversation.lastId }));
   };
-  conversation.addEventListener("change", reveal, { signal });
-  const advance = () => thread.querySelector(".running .path").replaceWith(stagePath(conversation.turns.at(-1).passed, true));
+  // Earlier turns stay as they are, with whatever was opened or typed in them.
+  const drawLast = () => {
+    const { turns } = conversation;
+    [...thread.children].slice(turns.length - 1).forEach((each) => each.remove());
+    thread.append(turnView(turns.at(-1), send, true));
+    settle();
+    reveal();
+  };
+  const advance = () => thread.querySelector(".running .path")?.replaceWith(stagePath(conversation.turns.at(-1).passed, true));
+  conversation.addEventListener("change", drawLast, { signal });
   conversation.addEventListener("stage", advance, { signal });
-  draw();
-  return page({ title: t("nav.ask"), lead: t("ask.lead") }, composer(conversation), thread, answered(signal));
+  put(thread, conversation.turns.length ? conversation.turns.map((turn) => turnView(turn, send)) : legend());
+  // The box keeps the focus, so a screen reader is told of each answer.
+  thread.role = "log";
+  settle();
+  requestAnimationFrame(reveal);
+  const view = page({ title: t("nav.ask"), lead: t("ask.lead"), actions: afresh }, answered(signal), thread, element);
+  view.classList.add("conversation");
+  return view;
 }

@@ -94,7 +94,7 @@ export async function knowledge(visit) {
   const adding = may(["edit"]) ? loading(visit, named) : {};
   return page(
     { title: t("nav.knowledge"), lead: t("knowledge.lead") },
-    demo && notice({ tone: "neutral", symbol: "file", title: t("demo") }),
+    demo && every.length > 0 && notice({ tone: "neutral", symbol: "file", title: t("demo") }),
     adding.element,
     card(
       { title: t("knowledge.files") },

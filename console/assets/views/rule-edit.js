@@ -5,7 +5,7 @@ import { h, put } from "../lib/dom.js";
 import { ApiError } from "../lib/http.js";
 import { t } from "../lib/i18n.js";
 import { href, ruleHref } from "../lib/router.js";
-import { session } from "../lib/session.js";
+import { drop, hasDraft, kept } from "../lib/unsaved.js";
 import { bound, button, input } from "../parts/controls.js";
 import { action, newOutlet, notice } from "../parts/feedback.js";
 import { impactButton } from "../parts/impact.js";
@@ -22,11 +22,12 @@ export async function ruleEdit({ params: { id = "" }, signal }) {
   const known = { choices: {}, ...(await call("rules/facts", {}, { signal })) };
   const from = foremost(revisions);
   // Unsaved edits outlast a look at another view, or a change of language.
-  const unsaved = (session.memory.rules ??= new Map());
-  const work = unsaved.get(id) ?? { copy: workingCopy(from?.rule), seen: mark(revisions), comment: "" };
+  const name = `rule ${id}`;
+  const work = kept(name, {}, ({ isEdited, comment }) => Boolean(isEdited || comment));
+  if (!hasDraft(name)) Object.assign(work, { copy: workingCopy(from?.rule), seen: mark(revisions), comment: "" });
   const { fields, addExample } = editor(work.copy, { isNew: !id, known });
   const leave = (address) => {
-    unsaved.delete(id);
+    drop(name);
     if (!signal.aborted) location.hash = address;
   };
   const rule = () => {
@@ -60,8 +61,9 @@ export async function ruleEdit({ params: { id = "" }, signal }) {
     tryIt.hidden = Boolean(work.copy.declares);
   };
   const oninput = () => {
-    unsaved.set(id, work);
+    work.isEdited = true;
     // What was found for the rule as it stood no longer holds.
+    delete work.impact;
     put(outlet);
     tryIt.clear();
     offerCompose();
@@ -76,7 +78,7 @@ export async function ruleEdit({ params: { id = "" }, signal }) {
   offerCompose();
   return page(
     { title: id ? t("editor.edit", { id }) : t("rules.new"), back },
-    unsaved.has(id) && notice({ tone: "neutral", symbol: "pencil", title: t("editor.unsaved") }),
+    hasDraft(name) && notice({ tone: "neutral", symbol: "pencil", title: t("editor.unsaved") }),
     box,
     tryIt,
     card(
@@ -85,7 +87,7 @@ export async function ruleEdit({ params: { id = "" }, signal }) {
       h(
         "div",
         { class: "row" },
-        [save, compose, impactButton(() => ({ rules: { rules: [rule()] } }), outlet, signal)],
+        [save, compose, impactButton(() => ({ rules: { rules: [rule()] } }), outlet, signal, work)],
         button(t("discard"), () => leave(back.href)),
       ),
       outlet,

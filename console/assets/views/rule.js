@@ -6,6 +6,7 @@ import { moment } from "../lib/format.js";
 import { t } from "../lib/i18n.js";
 import { href } from "../lib/router.js";
 import { called, may } from "../lib/session.js";
+import { kept } from "../lib/unsaved.js";
 import { link, tick } from "../parts/controls.js";
 import { action, caution, confirmation, later, newOutlet } from "../parts/feedback.js";
 import { impactButton } from "../parts/impact.js";
@@ -50,7 +51,7 @@ function draftCard(draft, live, isNew, { today, proposed, corrected }, { signal,
       await call(path, {}, { body });
       redraw(done);
     });
-  const impact = impactButton(() => ({ rules: { rules: [draft.rule] } }), outlet, signal);
+  const impact = impactButton(() => ({ rules: { rules: [draft.rule] } }), outlet, signal, kept(`impact ${JSON.stringify(draft)}`));
   const decisions = () => [
     decide(t("rules.approve"), "rules/approve", t("rules.wasApproved", draft), true),
     decide(t("rules.reject"), "rules/reject", t("rules.wasRejected", draft)),

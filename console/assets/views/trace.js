@@ -1,12 +1,15 @@
 // One request as it was recorded: what was said, what it rested on, and how it was reached.
 
 import { call, request } from "../lib/api.js";
+import { isOwnAnswer } from "../lib/conversation.js";
 import { download, h } from "../lib/dom.js";
 import { moment } from "../lib/format.js";
 import { t, term } from "../lib/i18n.js";
+import { inUsersWords } from "../lib/messages.js";
 import { href, traceHref } from "../lib/router.js";
-import { called } from "../lib/session.js";
+import { called, may, session } from "../lib/session.js";
 import { answerCard } from "../parts/answer.js";
+import { link } from "../parts/controls.js";
 import { action, newOutlet, notice } from "../parts/feedback.js";
 import { graph } from "../parts/graph.js";
 import { card, code, disclosure, facts, json, page, prose } from "../parts/layout.js";
@@ -39,7 +42,7 @@ function outcome({ input, reply, failure, trace_id }, visit) {
     [t("trace.stage"), term("stage", failure.stage)],
     [t("trace.status"), failure.status],
   ]);
-  return outcomeCard("failure", {}, prose("p", failure.message), where);
+  return outcomeCard("failure", {}, prose("p", inUsersWords(failure.message)), where);
 }
 
 function versions({ versions: { models, providers, ...rest }, input_hash }) {
@@ -83,8 +86,10 @@ export async function trace(visit) {
   const outlet = newOutlet();
   const look = { label: t("receipt.download"), symbol: "download", outlet, waiting: t("receipt.making") };
   const receipt = action(look, () => saveReceipt(id, signal));
+  const onward = may(["ask"]) && isOwnAnswer(found) && link(t("ask.reopen"), href("ask", { after: id }), "bubble");
+  const back = { href: href("traces", session.memory.search), label: t("nav.traces") };
   return page(
-    { title: t("trace.title"), back: { href: href("traces"), label: t("nav.traces") }, actions: receipt },
+    { title: t("trace.title"), back, actions: [onward, receipt] },
     outlet,
     given(found),
     await outcome(found, visit),

@@ -16,7 +16,7 @@ export function heldAnswer(held) {
   const { entry_id, file, question, rewordings, answer, source_uri, audience, unconfirmed_from: day } = held;
   const change = (item, path, body, message) => call(path, {}, { body }).then(() => item.done(message));
   const controls = (item) => [
-    item.opener(t("answers.edit"), () => answering(item, [question, ...rewordings], [], { held })),
+    answering(item, t("answers.edit"), [question, ...rewordings], [], { held }),
     day && item.button(t("answers.confirm"), () => change(item, "review/answers/confirm", { entry_ids: [entry_id] }, t("answers.confirmed"))),
     confirmation({ label: t("retire"), consequence: t("answers.retiring"), outlet: item.outlet }, async () => {
       put(item.outlet, await change(item, "knowledge/retire", { names: [file] }, t("answers.retired")));

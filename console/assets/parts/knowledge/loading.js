@@ -2,11 +2,12 @@
 
 import { upload } from "../../lib/api.js";
 import { h, put } from "../../lib/dom.js";
-import { encoded } from "../../lib/files.js";
+import { encoded, origin } from "../../lib/files.js";
 import { number } from "../../lib/format.js";
 import { ApiError } from "../../lib/http.js";
 import { t } from "../../lib/i18n.js";
-import { session } from "../../lib/session.js";
+import { inUsersWords } from "../../lib/messages.js";
+import { drop, kept } from "../../lib/unsaved.js";
 import { bound, button, dayInput, dropZone, input, tick } from "../controls.js";
 import { action, caution, newOutlet, notice, showing } from "../feedback.js";
 import { groupsIn } from "../groups.js";
@@ -45,12 +46,12 @@ function changed({ name, passages, differences, more, timeline: periods }, isNew
 /** Gives the card, and a function that takes a file as the next revision of a loaded one. */
 export function loading({ signal, redraw }, named) {
   // The chosen files outlast a look at a trace that they would change.
-  const chosen = (session.memory.load ??= { files: [], replaces: new Map() });
-  const outlet = newOutlet();
-  const forget = () => delete session.memory.load;
+  const chosen = kept("load", { files: [], replaces: new Map() }, ({ files }) => files.length > 0);
+  const [outlet, listed] = [newOutlet(), h("div")];
+  const forget = () => drop("load");
 
   function preview(body, found) {
-    if (found.skipped?.length) return unreadable(found, (name) => take(chosen.files.filter((file) => file.name !== name)));
+    if (found.skipped?.length) return unreadable(found, (names) => remove((file) => names.includes(file.name)));
     const reported = new Set(found.files.flatMap((file) => file.notes));
     if (![found.added, found.replaced, found.retired].flat().length)
       return notice({ tone: "neutral", symbol: "tick", title: t("load.same") });
@@ -81,7 +82,7 @@ export function loading({ signal, redraw }, named) {
         ),
       ),
       touched(found, named),
-      found.notes.filter((note) => !reported.has(note) && !TOLD_OTHERWISE.test(note)).map((note) => caution(note)),
+      found.notes.filter((note) => !reported.has(note) && !TOLD_OTHERWISE.test(note)).map((note) => caution(inUsersWords(note))),
       found.files.map(leftOut),
       h(
         "ol",
@@ -95,15 +96,21 @@ export function loading({ signal, redraw }, named) {
         "div",
         { class: "row" },
         publish,
-        impactButton(() => ({ knowledge: body }), result, signal),
+        impactButton(() => ({ knowledge: body }), result, signal, chosen),
         button(t("discard"), discard),
       ),
       result,
     ];
   }
 
-  const check = () => {
+  const listing = () => {
+    const one = (file) =>
+      h("li", {}, h("div", { class: "joined" }, prose("span", file.name), button(t("load.remove"), () => remove((each) => each === file))));
+    return disclosure(t("load.chosen", { count: number(chosen.files.length) }), () => h("div", {}, gradually(chosen.files, one)));
+  };
+  const read = () => {
     const { files, from, until, correction, replaces } = chosen;
+    put(listed, files.length > 0 && listing());
     if (!files.length) return put(outlet);
     showing(outlet, t("load.reading"), async (progress) => {
       if (files.reduce((sum, file) => sum + file.size, 0) > MAX_MIB * 2 ** 20)
@@ -115,21 +122,40 @@ export function loading({ signal, redraw }, named) {
       return preview(body, await upload("preview_knowledge", "knowledge/preview", trial));
     });
   };
-  const take = (files) => {
-    Object.assign(chosen, { files, replaces: new Map([...chosen.replaces].filter(([name]) => kept(files, name))) });
+  const check = () => {
+    delete chosen.impact;
+    read();
+  };
+  const leaveOut = (isUnwanted) => {
+    for (const { name } of chosen.files.filter(isUnwanted)) chosen.replaces.delete(name);
+    chosen.files = chosen.files.filter((file) => !isUnwanted(file));
+  };
+  const remove = (isUnwanted) => {
+    leaveOut(isUnwanted);
     check();
   };
-  const kept = (files, name) => files.some((file) => file.name === name && chosen.files.includes(file));
+  /** To those chosen before. A file that is chosen again is read anew. */
+  const add = (files) => {
+    const origins = new Set(files.map(origin));
+    leaveOut((file) => origins.has(origin(file)));
+    chosen.files = [...chosen.files, ...files];
+  };
+  const take = (files) => {
+    add(files);
+    check();
+  };
   const replaceWith = (name, old) => {
     chosen.replaces.set(name, old);
     check();
   };
   const startOn = (from) => {
     chosen.from = from;
+    delete chosen.impact;
     redraw();
   };
   const replace = (old, file) => {
-    Object.assign(chosen, { files: [file], replaces: new Map() });
+    leaveOut(({ name }) => chosen.replaces.get(name) === old);
+    add([file]);
     replaceWith(file.name, old);
     outlet.scrollIntoView({ block: "center" });
   };
@@ -138,10 +164,11 @@ export function loading({ signal, redraw }, named) {
     check();
   };
   const day = (label, name) => field(label, bound(chosen, name, dayInput({ onchange: check })));
-  check();
+  read();
   const element = card(
     { title: t("load.title"), lead: t("load.lead") },
     dropZone({ label: t("load.drop"), hint: t("load.kinds") }, take),
+    listed,
     tick(t("load.correction"), { checked: Boolean(chosen.correction), onchange }),
     h(
       "details",

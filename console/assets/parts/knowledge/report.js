@@ -2,10 +2,13 @@
 
 import { h } from "../../lib/dom.js";
 import { t, term } from "../../lib/i18n.js";
+import { inUsersWords } from "../../lib/messages.js";
 import { button } from "../controls.js";
 import { caution, notice } from "../feedback.js";
 import { disclosure, gradually, prose } from "../layout.js";
 import { position } from "./passages.js";
+
+const MOST_BUTTONS = 5;
 
 const finding = ({ place, text }) =>
   h("li", {}, place && prose("p", position(place), "muted small"), text && prose("p", text));
@@ -22,11 +25,12 @@ export function leftOut({ name, findings }) {
 export function unreadable({ skipped, problems }, remove) {
   return notice(
     { tone: "bad", symbol: "cross", title: t("report.unreadable"), role: "alert" },
-    prose("p", problems.join("\n")),
+    prose("p", inUsersWords(problems.join("\n"))),
     h(
       "div",
       { class: "row" },
-      skipped.map((name) => button(t("report.remove", { name }), () => remove(name))),
+      skipped.length > 1 && button(t("report.removeAll"), () => remove(skipped)),
+      skipped.slice(0, MOST_BUTTONS).map((name) => button(t("report.remove", { name }), () => remove([name]))),
     ),
   );
 }

@@ -5,12 +5,15 @@ import { h } from "../../lib/dom.js";
 import { moment } from "../../lib/format.js";
 import { t } from "../../lib/i18n.js";
 import { called, may } from "../../lib/session.js";
-import { select } from "../controls.js";
+import { draft, drop, hasDraft } from "../../lib/unsaved.js";
+import { bound, select } from "../controls.js";
 import { caution, newOutlet, notice, task } from "../feedback.js";
 import { disclosure, field, form, prose } from "../layout.js";
 import { face } from "../outcome.js";
 
 const VERDICTS = ["ALLOW", "DENY", "NOT_APPLICABLE", "NEEDS_CONFIRMATION"];
+
+export const correctionDraft = (id) => `correction ${id}`;
 
 async function correctionsOf(id, signal) {
   const all = [];
@@ -41,17 +44,19 @@ export async function withCorrections(id, original, verdictCard, { signal, redra
     const outlet = newOutlet();
     return h("div", { class: "stack" }, correcting(id, standing?.verdict ?? original, { outlet, done: redraw }), outlet);
   };
-  return [all.map(shown), verdictCard, may(["ask", "edit"]) && h("div", { class: "card" }, disclosure(t("trace.correct"), build))];
+  const open = hasDraft(correctionDraft(id));
+  return [all.map(shown), verdictCard, may(["ask", "edit"]) && h("div", { class: "card" }, disclosure(t("trace.correct"), build, { open }))];
 }
 
 /** `standing` is the verdict that stands now. `done` gives what `outlet` then shows, and `onMade` gets the correction. */
 export function correcting(id, standing, { outlet, done }, onMade) {
   const options = VERDICTS.filter((name) => name !== standing).map((name) => [name, face(name).name]);
   const verdict = select([["", t("review.choose")], ...options], "", { required: true });
-  const reason = h("textarea", { required: true, maxlength: 2000, rows: 2 });
+  const reason = bound(draft(correctionDraft(id)), "reason", h("textarea", { required: true, maxlength: 2000, rows: 2 }));
   const button = h("button", { class: "primary" }, t("review.record"));
   const submit = task({ button, outlet, waiting: t("review.saving") }, async () => {
     const made = await call("traces/{id}/corrections", { id }, { body: { verdict: verdict.value, reason: reason.value } });
+    drop(correctionDraft(id));
     onMade?.(made);
     const values = { verdict: face(made.verdict).name };
     return done(made.overrides ? t("review.overridden", values) : t("review.suggested", values));
