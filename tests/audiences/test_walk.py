@@ -17,7 +17,7 @@ from konkyo.contract.keys import CREATE_KEY
 from konkyo.contract.knowledge import RETIRE_KNOWLEDGE, File
 from konkyo.contract.marks import MARK_ANSWER
 from konkyo.contract.operation import Role
-from konkyo.contract.review import ANSWER_QUESTION
+from konkyo.contract.review import ANSWER_QUESTION, CLOSE_REVIEW
 from tests.audiences.support import HR_EDITOR, MEMBER, PARKING, PAY, PAY_QUESTION, ask, do, load, person, restricted
 from tests.ways import message, over_http, serving
 
@@ -99,6 +99,7 @@ def fields(service):
         "trace_ids": [[each] for each in traces],
         "record_id": traces[:1],
         "job_id": traces[:1],
+        "closure_id": [do(service, CLOSE_REVIEW, HR_EDITOR, trace_ids=[ask(service, MEMBER).trace_id]).closure_id],
         "right": [True],
         "verdict": ["DENY"],
         "reason": ["No."],
