@@ -1,4 +1,4 @@
-# Replace konkyo.example.com, in both places, with your server's or deployment's address. See docs/slack.md.
+# Replace konkyo.example.com, in both places, with your server's or deployment's address. See docs/guides/slack.md.
 display_information:
   name: Konkyo
   description: Answers from your organisation's own documents, with the grounds on record

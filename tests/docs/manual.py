@@ -95,6 +95,5 @@ class Page:
         return {re.sub(r"[^\w -]", "", title.lower()).replace(" ", "-") for title in titles}
 
 
-PAGES = [
-    Page(path) for pattern in ("README*.md", "docs/*.md", "examples/*/README.md") for path in sorted(ROOT.glob(pattern))
-]
+PATTERNS = ("README*.md", "docs/**/*.md", "examples/*/README.md")
+PAGES = [Page(path) for pattern in PATTERNS for path in sorted(ROOT.glob(pattern))]

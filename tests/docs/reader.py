@@ -32,7 +32,7 @@ OUTSIDE = re.compile(r"\b(konkyo deploy|sam|aws|pip|git) |https://")
 # These exit with 1 to report what they found.
 FINDINGS = re.compile(r"konkyo (evaluate|calibrate)\b")
 # What may differ between the output on a page and that of a run.
-VARIES = re.compile(r"[\da-f]{8}-[\da-f…-]+|\d{4}-\d\d-\d\d(T[\d:]+Z)?|ASSERT|HEDGE|(?<=confidence )[\d.]+")
+VARIES = re.compile(r"[\da-f]{8}-[\da-f…-]+|\d{4}-\d\d-\d\d(T[\d:.]+Z)?|ASSERT|HEDGE|(?<=confidence )[\d.]+")
 
 
 @dataclass

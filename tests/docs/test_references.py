@@ -70,7 +70,7 @@ def test_routes_exist(page):
     assert named - ROUTES == set()
 
 
-@each_page
+@pytest.mark.parametrize("page", [*PAGES, Page(ROOT / "CHANGELOG.md")], ids=str)
 def test_links_and_paths_lead_somewhere(page):
     for path, anchor in linked_files(page):
         assert path.exists(), path
@@ -78,6 +78,13 @@ def test_links_and_paths_lead_somewhere(page):
     assert [path for path in found_in(page, r"^tests/[\w/.]+$") if not (ROOT / path).exists()] == []
 
 
-def test_the_readme_lists_every_page():
-    listed = {path for path, _ in linked_files(Page(ROOT / "README.md"))}
-    assert set(ROOT.glob("docs/*.md")) - listed == set()
+def test_the_readmes_list_every_page():
+    listed = {path for readme in ROOT.glob("README*.md") for path, _ in linked_files(Page(readme))}
+    assert set(ROOT.glob("docs/**/*.md")) - listed == set()
+
+
+@pytest.mark.parametrize("path", sorted(ROOT.glob("docs/ja/*.md")), ids=lambda path: path.name)
+def test_a_japanese_guide_and_its_english_one_link_to_each_other(path):
+    english = ROOT / "docs/guides" / path.name
+    assert (english, "") in linked_files(Page(path))
+    assert (path, "") in linked_files(Page(english))

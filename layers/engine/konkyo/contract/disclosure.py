@@ -1,4 +1,4 @@
-"""One person's records, each proven alone, so that the file shows nobody else. docs/holds.md specifies it."""
+"""One person's records, each proven alone, so that the file shows nobody else. docs/receipts.md specifies it."""
 
 from typing import Annotated, Literal
 
