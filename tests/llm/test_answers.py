@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+from konkyo.answers.judges import passages
 from konkyo.answers.judges.llm import reading as checks
 from konkyo.contract.erasure import ERASE
 from konkyo.contract.replay import REPLAY, Replay
@@ -191,11 +192,17 @@ def test_the_large_model_reads_what_the_local_judge_finds_hard(local, configured
     ]
 
 
-def test_an_unqualified_model_raises_a_defer_only_to_a_hedge_in_the_documents_words(local, poor, provider):
-    question = "Is my missing laptop insured against flooding?"
+@pytest.mark.parametrize(("probability", "raised"), [(0.4, "hedge"), (0.1, "defer")])
+def test_an_unqualified_model_raises_only_a_near_defer_and_only_to_a_hedge(
+    poor, provider, monkeypatch, probability, raised
+):
+    judge = passages.judge_documents
+    monkeypatch.setattr(
+        passages, "judge_documents", lambda *given: judge(*given).model_copy(update={"probability": probability})
+    )
     provider.model = citing(LAPTOP, "Report it within 2 hours.")
-    answer = ask(poor, question)
-    assert (kind(ask(local, question)), kind(answer), answer.generated_response) == ("defer", "hedge", LAPTOP)
+    answer = ask(poor, PARAPHRASE)
+    assert (kind(answer), answer.generated_response == LAPTOP, answer.quotation) == (raised, raised == "hedge", None)
     assert "has not passed" in answer.warnings[0]
 
 

@@ -95,12 +95,14 @@ class LlmJudge:
         return self._answer(finding, min(finding.probability, most))
 
     def _heeded(self, finding: Finding) -> Judgement:
-        """Its doubt makes an Assert a Hedge, and its answer makes a Defer one. Its own words are never shown."""
+        """Its doubt makes an Assert a Hedge, and its support makes a Defer one. Its own words are never shown."""
         local, strength = self._local, self._local.strength(self._policy)
         agrees = finding.kind == "answered" and {each.id for each in finding.spans} & {each.id for each in local.spans}
         if strength == "assert" and not agrees:
             return local.limited("hedge")
-        if local.settles(self._policy) or finding.kind != "answered":
+        # A poor model finds an answer to anything, so it may only second a passage that the local judge nearly took.
+        nearly = local.limit != "defer" and local.probability >= self._policy.hedge_at / 2
+        if local.settles(self._policy) or not (agrees and nearly):
             return local
         offered = self._answer(finding, min(finding.probability, self._policy.hedge_at)).limited("hedge")
         return offered.model_copy(update={"sentences": ()}) if offered.settles(self._policy) else local
