@@ -64,7 +64,7 @@ def tour(page, site):
         yield f"trace-{name}"
     go(page, "traces")
     yield "traces"
-    go(page, "audit").locator(".card p > button").click()
+    go(page, "audit").locator(".card p > button").first.click()
     settled(page)
     yield "audit"
     yield from knowledge_tour(page, site)

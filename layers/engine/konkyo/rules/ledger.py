@@ -93,6 +93,11 @@ class Ledger(Model):
     demo: bool = False
     rules: dict[str, tuple[Revision, ...]] = {}
 
+    @property
+    def holds_demo(self) -> bool:
+        """The flag outlives the demo's rules when a document of one's own removes them."""
+        return self.demo and any(each.approved for revisions in self.rules.values() for each in revisions)
+
     def unconfirmed(self, today: date) -> dict[str, tuple[Revision, date]]:
         """For each rule whose clause has changed, its first revision that is affected, and from when."""
         anchored = (each for revisions in self.rules.values() for each in reversed(revisions) if each.anchor)

@@ -208,7 +208,7 @@ class Rulebook:
             rule_set = ledger.rule_set()
             version = self._versions.put(rule_set) if publishing else address(rule_set)
             fields = {**editing.changed, "left": editing.left, "version": version, "published": publishing}
-            change = RulesChanged.model_validate(fields | {"ends_demo": before.demo and not ledger.demo})
+            change = RulesChanged.model_validate(fields | {"ends_demo": before.holds_demo and not ledger.demo})
             if publishing:
                 self._register.publish(edition, version, author, change, self._versions.put(ledger))
                 if knowledge != self._knowledge.current():

@@ -62,8 +62,9 @@ def find(call: Call, query: contract.RuleQuery) -> contract.RulePage:
     found = list(search(ledger, query, wanted, call.engine.today(), drafts=_sees_drafts(call)))
     shown, _ = page(found[query.start : query.start + query.limit])
     end = query.start + len(shown)
-    demo = ledger.demo and any(each.approved for revisions in ledger.rules.values() for each in revisions)
-    return contract.RulePage(demo=demo, total=len(found), rules=shown, next=end if end < len(found) else None)
+    return contract.RulePage(
+        demo=ledger.holds_demo, total=len(found), rules=shown, next=end if end < len(found) else None
+    )
 
 
 @handles(contract.RULE_HISTORY)
