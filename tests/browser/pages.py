@@ -82,7 +82,7 @@ def sign_in(page, key):
 def ask(page, text):
     """Starts a new conversation, and gives the card of the answer."""
     if page.locator(".turn").count():
-        follow(page.locator(".page-head button"))
+        follow(page.locator(".afresh button"))
     return say(page, text)
 
 

@@ -23,6 +23,7 @@ def test_a_conversation_outlasts_a_reload_back_and_a_theme_and_is_reopened_from_
     page = employee(viewport=PHONE)
     ask(page, QUESTIONS["ask"])
     expect(page.get_by_label(word(page, "ask.reply"))).to_be_in_viewport()
+    expect(page.locator(".choices")).to_be_in_viewport()
     page.locator(".choices button", has_text="part").click()
 
     def is_whole():
@@ -34,7 +35,7 @@ def test_a_conversation_outlasts_a_reload_back_and_a_theme_and_is_reopened_from_
     is_whole()
     page.locator("#theme").select_option("dark")
     is_whole()
-    follow(page.locator(".page-head button"))
+    follow(page.locator(".afresh button"))
     expect(page.locator("article")).to_have_count(0)
     page.go_back()
     is_whole()

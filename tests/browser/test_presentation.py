@@ -48,7 +48,9 @@ def test_the_keyboard_alone_signs_in_asks_and_opens_the_trace(visit, site):
     page.keyboard.type(f"{QUESTIONS['assert']}\n")
     expect(page.get_by_role("log").locator("article")).to_be_visible()
     expect(page.locator("textarea")).to_be_focused()
-    page.keyboard.press("Shift+Tab")
+    for control in ("New conversation", "Open the trace"):
+        page.keyboard.press("Shift+Tab")
+        expect(page.get_by_text(control)).to_be_focused()
     page.keyboard.press("Enter")
     expect(page.locator("h1")).to_have_text("Trace")
     expect(settled(page).locator("h1")).to_be_focused()

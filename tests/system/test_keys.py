@@ -20,21 +20,21 @@ NO_SUCH = {"_": 1}
 
 # Written out, and not read from the operations, so that widening one takes a change here too. Admin may do everything.
 ADMITTED = {
-    "": """add_hold amend_policy calibrate change_key change_person create_key erase list_keys purge release_hold
-        require_approval restored revoke_key rotate_key set_retention""",
+    "": """add_hold amend_policy calibrate change_key change_person check_llm create_key erase list_keys purge
+        release_hold require_approval reset_calibration restored revoke_key rotate_key set_retention""",
     "ask": "answered ask chat check_sheet evaluate list_models run system_one translate write_sheet",
-    "edit": """add_knowledge answer_question approve_change approve_rule close_review compose_rule draft_rule
-        get_approval lint_rules load_rules name_value preview_knowledge propose_rules read_case reject_change
-        recheck_review reopen_review reject_rule retire_knowledge retire_rules roll_back_knowledge test_rules
-        try_rule""",
-    "audit": """audit_status checkpoint export_log export_person get_retention list_holds list_people list_refusals seal
-        sweep verify""",
+    "edit": """add_knowledge answer_question approve_change approve_rule close_review compose_rule compose_rules
+        confirm_answers confirm_pages confirm_rules draft_rule get_approval lint_rules load_rules name_value
+        preview_knowledge propose_rules read_case recheck_review reject_change reject_rule reopen_review
+        retire_knowledge retire_rules roll_back_knowledge test_rules try_rule""",
+    "audit": """audit_status checkpoint copy_in_force export_log export_person get_retention list_holds list_people
+        list_refusals seal sweep verify""",
     "ask edit": "correct_verdict mark_answer propose_correction",
     "ask audit": "get_trace list_traces public_key receipt replay replay_live",
-    "edit audit": """check_calibration diff_knowledge export_knowledge impact knowledge_history knowledge_timeline
-        list_approvals list_knowledge list_names overview review_queue rule_metrics""",
-    "ask edit audit": """explain_rule finish_upload get_call get_job list_corrections list_facts list_marks open_upload
-        rule_history search_rules send_part show_source who_am_i""",
+    "edit audit": """check_calibration diff_knowledge export_knowledge get_calibration get_llm impact knowledge_history
+        knowledge_timeline list_answers list_approvals list_knowledge list_names overview review_queue rule_metrics""",
+    "ask edit audit": """explain_rule finish_upload get_call get_job list_corrections list_facts list_marks
+        open_original open_upload rule_clause rule_history search_rules send_part show_source who_am_i""",
 }
 
 

@@ -3,7 +3,7 @@ import { percent } from "../lib/format.js";
 import { t, term } from "../lib/i18n.js";
 import { evidence, leads } from "./evidence.js";
 import { caution } from "./feedback.js";
-import { code, facts, prose } from "./layout.js";
+import { disclosure, facts, prose } from "./layout.js";
 import { outcomeCard } from "./outcome.js";
 import { toolCalls } from "./tools.js";
 
@@ -45,8 +45,8 @@ const beside = (answer, ...content) =>
     toolCalls(answer),
   );
 
-/** Only an answer that has evidence gets a confidence, a quotation and the face of Assert or Hedge. */
-export function answerCard(answer, ...footer) {
+/** Only an answer that has evidence gets a confidence, a quotation and the face of Assert or Hedge. `offered` are an Ask's replies. */
+export function answerCard(answer, footer, offered) {
   const { decision, generated_response: text } = answer;
   const type = decision.decision_type;
   const answers = type === "assert" || type === "hedge";
@@ -66,11 +66,9 @@ export function answerCard(answer, ...footer) {
     beside(
       answer,
       prose("p", text, "response"),
-      facts([
-        [t("answer.missing"), !decision.choices && decision.missing],
-        [t("answer.rule"), code(decision.rule_id)],
-      ]),
-      leads(answer),
+      offered || facts([[t("answer.missing"), decision.missing]]),
+      // Under a question, they would push its reply off the screen.
+      type === "ask" && answer.evidence.length ? disclosure(t("answer.related"), () => leads(answer)) : leads(answer),
     ),
     footer,
   );

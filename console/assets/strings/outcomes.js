@@ -41,7 +41,7 @@ export default {
   "calibration.own": { en: "Estimate, calibrated on your labels", ja: "自組織のラベルで較正した推定値" },
   "calibration.stale": { en: "Estimate, calibration out of date", ja: "較正の更新が必要な推定値" },
   "answer.missing": { en: "Depends on", ja: "必要な情報" },
-  "answer.rule": { en: "Rule", ja: "該当ルール" },
+  "answer.related": { en: "Where this is written", ja: "関連する記載" },
   "evidence.title": { en: "Evidence", ja: "根拠" },
   "evidence.leads": { en: "Related passages (not an answer)", ja: "関連する箇所（回答ではありません）" },
   "evidence.contradicts": { en: "Disagrees", ja: "食い違い" },

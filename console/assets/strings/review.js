@@ -98,6 +98,7 @@ export default {
     ja: "誤りとして閉じました。ナレッジを修正するまでは同じ回答が返ります。",
   },
   "review.wasRight": { en: "Marked right", ja: "正しい回答として記録しました" },
+  "review.needs": { en: "A check could not be settled without {facts}", ja: "{facts} が分からず、判定できませんでした" },
   "review.decide": { en: "Decide", ja: "判断する" },
   "review.reason": { en: "Reason", ja: "理由" },
   "review.reasonHint": {

@@ -63,12 +63,8 @@ function turnView({ question, passed, answer, error }, send, isNew) {
     if (!answer) return h("div", { class: "card running" }, busy(t("ask.waiting")), disclosure(t("ask.details"), () => stagePath(passed, true)));
     const link = h("a", { href: traceHref(answer.trace_id) }, t("trace.open"));
     const details = disclosure(t("ask.details"), () => stagePath(answer.stage_path));
-    return answerCard(
-      { ...answer, as_of: question.as_of },
-      choices(answer.decision, send),
-      marking(answer.trace_id, answer, { recall: !isNew }),
-      h("footer", {}, details, link),
-    );
+    const footer = [marking(answer.trace_id, answer, { recall: !isNew }), h("footer", {}, details, link)];
+    return answerCard({ ...answer, as_of: question.as_of }, footer, choices(answer.decision, send));
   };
   const day = question.as_of && h("span", { class: "badge neutral" }, t("ask.answeredAsOf", { day: question.as_of }));
   return h("div", { class: "turn" }, h("div", { class: "row said" }, day, prose("p", question.text, "asked")), outcome());
@@ -90,7 +86,7 @@ export async function ask({ query: { after }, signal, redraw }) {
     history.pushState(null, "", href("ask"));
     redraw();
   };
-  const afresh = button(t("ask.afresh"), startAfresh, "plus");
+  const afresh = h("p", { class: "afresh" }, button(t("ask.afresh"), startAfresh, "plus"));
   const thread = h("div", { class: "stack thread" });
   const reveal = () => thread.querySelector(".turn:last-child")?.scrollIntoView({ block: "start" });
   const settle = () => {
@@ -114,7 +110,7 @@ export async function ask({ query: { after }, signal, redraw }) {
   thread.role = "log";
   settle();
   requestAnimationFrame(reveal);
-  const view = page({ title: t("nav.ask"), lead: t("ask.lead"), actions: afresh }, answered(signal), thread, element);
+  const view = page({ title: t("nav.ask"), lead: t("ask.lead") }, answered(signal), thread, afresh, element);
   view.classList.add("conversation");
   return view;
 }

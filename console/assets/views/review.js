@@ -9,7 +9,7 @@ import { may, session } from "../lib/session.js";
 import { caution, later, nothing } from "../parts/feedback.js";
 import { audienceBadges } from "../parts/groups.js";
 import { heldAnswer } from "../parts/knowledge/answers.js";
-import { code, facts, page, prose } from "../parts/layout.js";
+import { page, prose } from "../parts/layout.js";
 import { markMade, sendMark } from "../parts/marking.js";
 import { badge } from "../parts/outcome.js";
 import { answering } from "../parts/review/answering.js";
@@ -67,7 +67,7 @@ function report({ question, follows, response, decision, confidence, source_uri,
   return waiting(
     h("div", {}, context({ follows }), prose("h2", question)),
     [
-      h("p", { class: "muted small" }, badge(decision), decision !== "defer" && ` ${percent(confidence)} · ${source_uri}`, andTrace(id)),
+      h("p", { class: "muted small" }, badge(decision), decision !== "defer" && ` · ${percent(confidence)} · ${source_uri}`, andTrace(id)),
       prose("blockquote", response, "reported"),
       h("div", {}, markMade({ ...mark, by: mark.by || t("review.asker") })),
     ],
@@ -81,11 +81,11 @@ function report({ question, follows, response, decision, confidence, source_uri,
 
 function unconfirmed({ trace_id: id, time, caller, reason, missing, unnamed = {}, subject: given }) {
   return waiting(
-    prose("h2", reason),
+    prose("h2", missing.length ? t("review.needs", { facts: missing.join(", ") }) : reason),
     [
       h("p", { class: "muted small" }, caller && `${caller} · `, moment(time), andTrace(id)),
       subject(given),
-      facts([[t("verdict.missing"), code(missing.join(", "))]]),
+      missing.length > 0 && prose("p", reason, "muted small"),
       naming(Object.entries(unnamed), given.scope),
     ],
     (item) => [
