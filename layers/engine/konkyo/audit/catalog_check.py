@@ -74,7 +74,10 @@ class CatalogCheck:
             # Its record may only just have become visible.
             stored = self._store.log.find(record_id)
             vouched = _written(item) in (rows := self.rows_of(stored)) or (not rows and _erased_early(item, stored))
-        return None if vouched else f"the catalog row {item.space}/{item.key} is not what any record wrote"
+        # An erasure may have written it again since it was read.
+        if vouched or self._store.catalog.get(item.space, item.key) not in (item, None):
+            return None
+        return f"the catalog row {item.space}/{item.key} is not what any record wrote"
 
     @cached_property
     def _early_unnamed(self) -> set[Written]:

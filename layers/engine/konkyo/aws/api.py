@@ -16,7 +16,7 @@ from konkyo.api.app import create_app
 from konkyo.api.lanes import Lanes
 from konkyo.api.problems import problem
 from konkyo.api.slack import Message
-from konkyo.aws import telemetry
+from konkyo.aws import console, telemetry
 from konkyo.aws.machine import WARM_ONLY
 from konkyo.aws.root import root
 from konkyo.aws.runner import WAIT_SECONDS, StepFunctionsRunner
@@ -45,14 +45,11 @@ def handler(event: Event, context: LambdaContext) -> Event:
     if message := event.get("slack"):
         application().state.slack.answer(Message.model_validate(message))
         return {}
-    if event["requestContext"].get("path") == f"/{(stage := event['requestContext'].get('stage'))}":
-        # The console's addresses are relative, so on the gateway's own URL its page needs the last slash.
-        response: Event = {"statusCode": 308, "headers": {"location": f"{stage}/"}, "body": ""}
-    elif len(event.get("body") or "") > MAX_BODY_BYTES:
+    if len(event.get("body") or "") > MAX_BODY_BYTES:
         response = _refusal(413, UPLOAD_TOO_LARGE)
     else:
         buffered = Mangum(application(), lifespan="off", text_mime_types=TEXT_TYPES)
-        response = buffered(event, context)  # type: ignore[arg-type]
+        response = console.adapted(event, buffered(event, context))  # type: ignore[arg-type]
         if len(json.dumps(response["body"], ensure_ascii=False).encode()) > MAX_BODY_BYTES:
             response = _refusal(413, REPLY_TOO_LARGE)
     # Not the path or the query, which are the caller's text.
