@@ -35,7 +35,7 @@ def test_every_listed_wording_is_still_in_the_source(visit, nodes):
         return Object.keys(MESSAGES).filter(each => !(each in VALIDATION));
     }""")
     pieces = (piece for each in listed for part in each.split("{}") for piece in part.split(". "))
-    assert [piece for piece in pieces if piece.strip() not in source] == []
+    assert [piece for piece in pieces if piece.strip(" .") not in source] == []
 
 
 def test_every_error_of_a_files_reader_has_japanese(visit, nodes):

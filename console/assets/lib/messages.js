@@ -5,8 +5,9 @@ import { MESSAGES, PLACES } from "../strings/messages.js";
 import { language, term } from "./i18n.js";
 
 /** What stands for each {} of a wording that ends the line, after what stands before it. Null if it does not fit. */
-function fit(line, wording) {
-  const pieces = wording.split("{}");
+function fit(said, wording) {
+  const line = said.replace(/\.$/, "");
+  const pieces = wording.replace(/\.$/, "").split("{}");
   const ending = pieces.pop();
   if (!line.endsWith(ending)) return null;
   const [found, body] = [[], line.slice(0, line.length - ending.length)];

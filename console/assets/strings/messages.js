@@ -4,6 +4,7 @@
 /** For what stands before a message. */
 export const PLACES = [
   [/\b(?:row|line) (\d{1,9})/g, "$1行目"],
+  [/\bcolumn (\d{1,9}) of /g, "$1文字目 "],
   [/\bpage (\d{1,9})/g, "$1ページ"],
   [/\brecord (\d{1,9})/g, "$1件目"],
   [/\bsheet /g, "シート "],
@@ -122,6 +123,34 @@ const RULES = {
     "この判定はほかのグループのルールに基づいています。その閲覧グループの編集者だけが訂正できます。",
 };
 
+const FORMULAS = {
+  "write an amount as plain digits, as in amount <= 5000": "金額は amount <= 5000 のように数字だけで書いてください。",
+  "write a percentage as a plain number, such as 10 or 0.1, as the fact is given": "割合は、項目の値に合わせて 10 や 0.1 のように数字だけで書いてください。",
+  "write and, or, not": "and、or、not を使ってください。",
+  "compare with ==, !=, <= or >=": "比較には ==、!=、<=、>= を使ってください。",
+  "an expression may have at most {} characters": "式は {0} 文字までです。",
+  "the expression cannot be read": "式を読み取れません。",
+  "this number is too long, or is not in decimal": "数値が長すぎるか、10進数ではありません。",
+  "write one expression, and its numbers without commas": "式は1つにし、数値にはカンマを入れないでください。",
+  "a rule cannot test for a missing fact, which is always unknown: ask for a fact that is true or false":
+    "項目が空かどうかは判定できません。はい／いいえで答える項目を使ってください。",
+  "this is {}, where {} is needed": "{1} が必要な箇所に {0} があります。",
+  "the rule language has no such form": "この書き方はルールでは使えません。",
+  "there is no function {} with these arguments{}": "この引数をとる関数 {0} はありません{1}",
+  "{} would be read as a fact. Write {} == {}, or for text {}": "{0} は項目名として読まれます。{1} == {2} と書くか、文字列なら {3} と書いてください。",
+  "{} is defined in terms of itself": "{0} の定義が自分自身を参照しています。",
+  "let, totals and the table's outputs give a name twice": "名前付きの値、合計、表の結果で、同じ名前が重複しています。",
+  "a total alone checks nothing: add an `expression` on it": "合計だけでは判定できません。合計に対する条件を加えてください。",
+  "a table alone checks nothing: add an `expression` on its outputs, or make it INFO": "表だけでは判定できません。表の結果に対する条件を加えるか、参考情報にしてください。",
+  "it has {} cells for {} inputs and {} outputs": "条件 {1} 個、結果 {2} 個に対して、セルが {0} 個あります。",
+  "otherwise: give one value for each output": "どの行にも該当しない場合の値を、結果ごとに1つ入力してください。",
+  "nothing is in the band {}": "範囲 {0} に該当する値はありません。",
+  "{} is not a number, a date or a time": "{0} は数値・日付・時刻のどれでもありません。",
+  "nothing leads to the state {}": "状態 {0} に至る遷移がありません。",
+  "min is above max": "最小値が最大値を超えています。",
+  "{} stands for two values. Keep it in one place": "{0} が2つの値の別名になっています。どちらか一方にしてください。",
+};
+
 const PEOPLE = {
   "This needs the role {}.": "この操作には {0} の権限が必要です。",
   "There is no trace {}.": "トレース {0} は見つかりません。",
@@ -158,4 +187,4 @@ export const VALIDATION = {
   "Extra inputs are not permitted": { en: "Konkyo does not know this field", ja: "この項目には対応していません" },
 };
 
-export const MESSAGES = { ...FILES, ...TABLES, ...KNOWLEDGE, ...RULES, ...PEOPLE, ...VALIDATION };
+export const MESSAGES = { ...FILES, ...TABLES, ...KNOWLEDGE, ...RULES, ...FORMULAS, ...PEOPLE, ...VALIDATION };

@@ -49,7 +49,6 @@ function answerForm(item, name, [first, ...others], traceIds, { beforehand, held
     else if (!ticked) body.replaces = "";
     await beforehand?.();
     const made = await call("review/answers", {}, { body });
-    drop(name);
     const replaced = made.change.replaced.length > 0 && h("p", {}, t("review.replaced"));
     const against = made.contradicts.map(({ source_uri: name, content }) => caution(t("answers.contradicts", { name }), prose("p", content)));
     return made.closed === traceIds.length

@@ -4,7 +4,7 @@ import { call } from "../../lib/api.js";
 import { h, put } from "../../lib/dom.js";
 import { t } from "../../lib/i18n.js";
 import { traceHref } from "../../lib/router.js";
-import { hasDraft } from "../../lib/unsaved.js";
+import { drop, hasDraft } from "../../lib/unsaved.js";
 import { action, newOutlet, success } from "../feedback.js";
 
 export const traceLink = (id) => h("a", { href: traceHref(id) }, t("trace.open"));
@@ -18,6 +18,7 @@ export const close = (ids) => call("review/close", {}, { body: { trace_ids: ids 
 export function waiting(heading, content, controls) {
   const outlet = Object.assign(newOutlet(), { tabIndex: -1 });
   const [holder, forms] = [h("div", { class: "stack" }), h("div", {})];
+  const drafts = [];
   const setHandled = (isHandled) => {
     holder.hidden = element.classList.toggle("handled", isHandled);
     element.dispatchEvent(new Event("handled", { bubbles: true }));
@@ -27,6 +28,7 @@ export function waiting(heading, content, controls) {
     /** Takes the controls away, and gives the notice that stands in their place. */
     done(title, ...more) {
       if (element.contains(document.activeElement)) outlet.focus();
+      drafts.forEach(drop);
       setHandled(true);
       return success(title, more);
     },
@@ -44,6 +46,7 @@ export function waiting(heading, content, controls) {
     /** A button that opens a form under the others. The form is open already if the draft of that name has text. */
     opener(label, build, draftName) {
       const open = () => forms.hasChildNodes() || put(forms, build());
+      drafts.push(draftName);
       if (hasDraft(draftName)) open();
       const onclick = () => {
         open();
