@@ -78,7 +78,8 @@ const legend = () =>
 
 export async function ask({ query: { after }, signal, redraw }) {
   const { memory } = session;
-  if (after && after !== memory.conversation?.lastId) memory.conversation = await reopen(after, signal);
+  const isAtHand = memory.conversation?.turns.some(({ answer }) => answer?.trace_id === after);
+  if (after && !isAtHand) memory.conversation = await reopen(after, signal);
   const conversation = (memory.conversation ??= new Conversation());
   const { element, send, fit } = composer(conversation);
   const startAfresh = () => {
