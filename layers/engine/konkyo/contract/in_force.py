@@ -1,4 +1,4 @@
-"""A signed copy of the documents and rules that were in force on a day. docs/time.md specifies it."""
+"""A signed copy of the documents and rules that were in force on a day. docs/receipts.md specifies it."""
 
 from datetime import date
 from typing import Literal
