@@ -130,7 +130,9 @@ def rewrite_answer(page, change):
 def from_outside(answer):
     """As if an LLM had worded it, from a tool and the web."""
     cited = answer["evidence"][0] | {"position": ""}
-    answer["quotation"], answer["generated_response"] = answer["generated_response"], "Every year and a half."
+    answer["quotation"] = answer["generated_response"]
+    answer["generated_response"] = f"Every year and a half. [1]\n\n[1] {answer['quotation']}"
+    answer["warnings"] = ["The provider answered 400."]
     answer["evidence"] = [
         cited | {"source": "tool", "source_uri": "mcp://harbour/passes"},
         cited | {"source": "web", "source_uri": "https://example.com/ferries", "id": "web"},

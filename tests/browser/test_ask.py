@@ -154,6 +154,8 @@ def test_tool_calls_outside_evidence_and_an_llms_wording_are_marked(visit):
     card = ask(page, QUESTIONS["assert"])
     expect(card.locator("header")).to_contain_text("A connected system reports this.")
     expect(card.locator(".quotation blockquote")).to_have_text("Ferry passes are renewed every 18 months.")
+    expect(card.locator(".response")).to_have_text("Every year and a half. [1]")
+    expect(card).to_contain_text("The provider answered 400.")
     expect(card.locator(".evidence .badge")).to_have_text(["From a tool", "Web: not your document"])
     expect(card.locator(".calls li")).to_contain_text(["harbour / passes", "It timed out."])
     stays_text(page, MARKUP)

@@ -84,13 +84,23 @@ def test_a_live_replay_blames_the_llm_for_another_reply(llm, provider):
 def test_sentences_cite_their_own_passages_and_one_that_fails_gives_way_to_its_quotation(llm, provider):
     def model(case):
         return reply(
-            "answered", sentence(case, PETS, "No, pets are not allowed."), sentence(case, PARKING, "It is $90.")
+            "answered", sentence(case, PETS, "No, pets are not allowed."), sentence(case, PARKING, "It is up to $90.")
         )
 
     provider.model = reading(model)
     answer = ask(llm, "Can pets use the office parking?")
     assert answer.generated_response == f"No, pets are not allowed. [1]\n[2] {PARKING}\n\n[1] {PETS}"
     assert (answer.quotation, [each.content for each in answer.evidence]) == (f"{PETS}\n{PARKING}", [PETS, PARKING])
+
+
+def test_no_sentence_stands_without_one_that_was_to_limit_it(llm, provider):
+    def model(case):
+        return reply(
+            "answered", sentence(case, LAPTOP, "Within 2 hours."), sentence(case, PARKING, "It is $40 a month.")
+        )
+
+    provider.model = reading(model)
+    assert ask(llm, "What of laptop losses in the parking garage?").generated_response == f"{LAPTOP}\n{PARKING}"
 
 
 def test_a_yes_against_the_passage_is_not_sent(llm, provider):

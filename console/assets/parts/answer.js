@@ -17,8 +17,11 @@ function confidence({ confidence: share, calibration }) {
   );
 }
 
-const response = ({ generated_response: text, quotation, verbatim }) => [
-  prose("p", text, verbatim ? "response grounded whole" : "response grounded"),
+/** A worded response ends with its quotations, which have a block of their own here. */
+const withoutQuotations = (text) => text.replace(/\n\n\[\d+\] [^]*$/, "");
+
+const response = ({ generated_response: text, quotation, verbatim, understood = [] }) => [
+  prose("p", quotation && understood.length < 2 ? withoutQuotations(text) : text, verbatim ? "response grounded whole" : "response grounded"),
   verbatim && h("p", { class: "muted small" }, t("answer.verbatim")),
   quotation &&
     h(
@@ -32,6 +35,9 @@ const response = ({ generated_response: text, quotation, verbatim }) => [
 export const staleNotice = ({ calibration }) =>
   calibration === "stale" && caution(t("stale.title"), h("p", {}, t("stale.advice")));
 
+const warnings = ({ warnings: said = [] }) =>
+  said.length > 0 && caution(t("overview.llmTrouble"), said.map((each) => prose("p", each)));
+
 /** Said only where Konkyo took the message otherwise than it was typed. */
 const understood = ({ understood: questions = [], follows }) =>
   (follows || questions.length > 1) &&
@@ -41,7 +47,7 @@ const beside = (answer, ...content) =>
   h(
     "div",
     { class: "beside" },
-    h("div", { class: "stack" }, understood(answer), content, staleNotice(answer.decision)),
+    h("div", { class: "stack" }, understood(answer), content, staleNotice(answer.decision), warnings(answer)),
     toolCalls(answer),
   );
 

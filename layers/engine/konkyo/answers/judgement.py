@@ -45,7 +45,9 @@ class Note(Model):
     parts: dict[str, str] = {}
 
 
-Flaw = Literal["quotation", "number", "name", "negation", "limit", "condition", "yes_no", "length", "earlier_turn"]
+Flaw = Literal[
+    "quotation", "number", "name", "negation", "limit", "condition", "yes_no", "length", "earlier_turn", "incomplete"
+]
 
 
 class Worded(Model):

@@ -77,6 +77,9 @@ def _finding(reply: Reply, brief: Brief) -> Finding:
     if not cited.spans or len(sentences) > _MOST_SENTENCES or (reply.finding == "conflict" and not rivals.spans):
         raise Faulted("invalid", "the reply does not cite what its finding rests on")
     worded = tuple(_worded(each, sentences, cited, brief) for each in sentences if each.quotes)
+    # The others would promise too much without the sentence that was to limit them.
+    if any(flaw in ("negation", "limit", "condition") for each in worded for flaw in each.flaws):
+        worded = tuple(each.model_copy(update={"flaws": ("incomplete",)}) if each.stands else each for each in worded)
     return found.model_copy(update={"spans": cited.spans, "sentences": worded, "rivals": rivals.spans})
 
 
