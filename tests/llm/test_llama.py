@@ -5,7 +5,6 @@ import re
 import pytest
 
 from konkyo.contract.evaluating import EVALUATE, Subject
-from konkyo.contract.qualifying import CHECK_LLM, LlmCheck
 from konkyo.contract.replay import REPLAY, Replay
 from konkyo.contract.rules import LOAD_RULES
 from konkyo.models.llm.chatting import Said
@@ -31,13 +30,12 @@ def smol(request, url, configured):
     return opened
 
 
-def test_it_fails_the_exam_and_causes_no_assertion(configured, smol):
+def test_its_reading_causes_no_assertion(configured, smol):
     local, llm = load(configured()), smol(64)
 
-    [standing] = llm.call(CHECK_LLM, LlmCheck()).models
     answer = ask(llm, PARAPHRASE)
 
-    assert (standing.problem, standing.result.qualified, standing.usage.output_tokens > 0) == (None, False, True)
+    assert [call["usage"]["output_tokens"] > 0 for call in observed(llm, answer, "reading")] == [True]
     assert answer.decision.decision_type != "assert"
     assert answer.warnings
     assert local.call(REPLAY, Replay(trace_id=answer.trace_id)).result == "deterministic"
