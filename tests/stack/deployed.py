@@ -25,6 +25,7 @@ TIME_ZONE = "Pacific/Kiritimati"
 """Fourteen hours from UTC, so that a function which ignored it would be noticed."""
 DEMO = ROOT / "layers/engine/konkyo/sdk/demo/knowledge"
 DEMO_RULES = DEMO.with_name("rules")
+LOG_PAGE = 10_000
 LEFT_UP = ROOT / ".aws-sam" / "stack.json"
 
 
@@ -117,10 +118,15 @@ class Deployed:
     def logs(self):
         """Everything in every log group, oldest first."""
         logs = self.emulator.client("logs")
-        events = [
-            event
-            for group in logs.describe_log_groups()["logGroups"]
-            for page in logs.get_paginator("filter_log_events").paginate(logGroupName=group["logGroupName"])
-            for event in page["events"]
-        ]
+        groups = (group["logGroupName"] for group in logs.describe_log_groups()["logGroups"])
+        events = [event for group in groups for event in _events(logs, group)]
         return "\n".join(event["message"] for event in sorted(events, key=lambda event: event["timestamp"]))
+
+
+def _events(logs, group, start=0):
+    """The emulator stops at a full page, and gives no token for the next."""
+    page = logs.filter_log_events(logGroupName=group, startTime=start)["events"]
+    if len(page) < LOG_PAGE:
+        return page
+    last = page[-1]["timestamp"]
+    return [event for event in page if event["timestamp"] < last] + _events(logs, group, last)
