@@ -122,7 +122,7 @@ def test_the_llm_and_its_secret_reach_the_functions(stack, outside):
     provider.received.clear()
     provider.model = citing("Ottawa", "It is Ottawa.")
     answer = ask(stack, CAPITAL)
-    assert "Ottawa" in answer.quotation
+    assert "Ottawa" in answer.generated_response
     assert [LLM_KEY in str(each.headers) for each in provider.received] == [True]
     assert replayed(stack, answer) == "deterministic"
     provider.model = lambda _: {"reply": "Hi."}
