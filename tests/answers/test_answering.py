@@ -219,6 +219,11 @@ def test_plain_words_are_no_vague_question_where_the_documents_use_them(base, qu
     assert base.ask(question).generated_response == entry
 
 
+def test_an_unticked_option_is_not_asserted(base):
+    base.load(["Allowances that apply:\n☒ Commuting allowance\n☐ Housing allowance", *PRICES])
+    assert base.asserted("Does the housing allowance apply?") is None
+
+
 def test_a_glossary_teaches_the_organisations_own_words(base):
     base.load(PRICES)
     assert base.asserted("When does the Kansai hub open?") is None

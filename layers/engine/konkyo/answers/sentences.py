@@ -23,6 +23,7 @@ _SENTENCES = {
     "which": ("Which do you mean: {values}?", "{values}のどれについてのご質問ですか？"),
     "disagree": ("The sources disagree.", "根拠の記載が食い違っています。"),
     "only for": ("This applies only to: {groups}.", "この記載の対象は {groups} に限られます。"),
+    "unticked": ("An option marked ☐ is not ticked.", "☐ の項目にはチェックが入っていません。"),
     "in part": ("The list goes on in the document.", "続きは文書をご確認ください。"),
     "partly": ("This answers only a part of the question.", "ご質問の一部にのみお答えしています。"),
     "translated": (

@@ -18,6 +18,7 @@ _ABOVE_AN_ANSWER = ("failed", "documents")
 _ONLY_WITH_AN_ANSWER = (
     "only for",
     "in part",
+    "unticked",
     "partly",
     "ocr",
     "before_first_load",

@@ -53,14 +53,16 @@ class EnglishModels(Model):
         passage_prefix="passage: ",
     )
     reranker: Checkpoint = Checkpoint(
-        repo="cross-encoder/ms-marco-MiniLM-L6-v2", revision="233902d25c440f23af6f7d6e94d2946bac0bee0a"
+        repo="cross-encoder/ms-marco-MiniLM-L6-v2",
+        revision="233902d25c440f23af6f7d6e94d2946bac0bee0a",
+        tuning="en-reranker-a5db813d0bb3",
     )
     assessor: Checkpoint = Checkpoint(
         repo="deepset/roberta-base-squad2",
         revision="adc3b06f79f797d1c575d5479d6f5efe54a9e3b4",
         question_first=True,
         tokenizer=Pinned(repo="FacebookAI/roberta-base", revision="e2da8e2f811d1448a5b465c236feacd80ffbac7b"),
-        tuning="en-8fffbcc52685",
+        tuning="en-assessor-b310a1e52c42",
     )
 
 
@@ -70,12 +72,14 @@ class JapaneseModels(Model):
         revision="e8f8c211226b894fcb81acc59f3b34ba3efd5f42",
     )
     reranker: Checkpoint = Checkpoint(
-        repo="cross-encoder/mmarco-mMiniLMv2-L12-H384-v1", revision="1427fd652930e4ba29e8149678df786c240d8825"
+        repo="cross-encoder/mmarco-mMiniLMv2-L12-H384-v1",
+        revision="1427fd652930e4ba29e8149678df786c240d8825",
+        tuning="ja-reranker-fc027ed236ab",
     )
     assessor: Checkpoint = Checkpoint(
         repo="MoritzLaurer/mDeBERTa-v3-base-xnli-multilingual-nli-2mil7",
         revision="b5113eb38ab63efdd7f280f8c144ea8b13f978ce",
-        tuning="ja-ace971cc1c2f",
+        tuning="ja-assessor-9b2ed06d827d",
     )
 
 

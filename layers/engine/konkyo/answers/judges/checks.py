@@ -9,30 +9,16 @@ from typing import Literal
 
 from konkyo.answers.judgement import Strength
 from konkyo.base.text import fold, tidy
-from konkyo.language.concepts import Concept, concepts_of, marks_names
+from konkyo.language.concepts import Concept
 from konkyo.language.facets import FACETS
 from konkyo.language.labels import codes_in
 from konkyo.language.numbers import quantities_in
 from konkyo.language.presence import COVERED, bag, is_only_partly_in, presence
 from konkyo.language.question import Asked
-from konkyo.language.terms import keys
 from konkyo.language.wants import asked_unit, holds_kind
 
 Mismatch = Literal[
-    "label",
-    "year",
-    "period",
-    "unit",
-    "kind",
-    "figure",
-    "number",
-    "facet",
-    "name",
-    "modifier",
-    "slot",
-    "word",
-    "part",
-    "follow_up",
+    "label", "year", "period", "unit", "kind", "figure", "number", "facet", "name", "word", "part", "follow_up"
 ]
 
 # Kanji and katakana, for patterns made for each question. Their ranges would take a millisecond to compile.
@@ -60,17 +46,15 @@ _PERIODS = {
 }
 
 
-_RULE_OUT = {"label", "follow_up"}
-_DOUBTS = {"year", "period", "facet", "kind"}
-_OF_WORDS = {"name", "modifier", "slot", "word", "part", "follow_up"}
-_DOUBTS_UNLESS_ASSESSED = _DOUBTS | {"name", "modifier", "slot", "word"}
+_DOUBTS = {"year", "period", "facet", "kind", "name", "follow_up"}
+_OF_WORDS = {"name", "word", "part", "follow_up"}
 
 
 def limit_of(found: Collection[Mismatch], *, assessed: bool) -> Strength:
     """The most that may be said. Whether another word means the same is an assessor's to say, if there is one."""
-    if not _RULE_OUT.isdisjoint(found):
+    if "label" in found or ("follow_up" in found and not assessed):
         return "defer"
-    return "assert" if (_DOUBTS if assessed else _DOUBTS_UNLESS_ASSESSED).isdisjoint(found) else "hedge"
+    return "assert" if _DOUBTS.isdisjoint(found) and (assessed or "word" not in found) else "hedge"
 
 
 def mismatches(asked: Asked, text: str, *, across: bool = False) -> list[Mismatch]:
@@ -92,10 +76,7 @@ def mismatches(asked: Asked, text: str, *, across: bool = False) -> list[Mismatc
         "number": any(concept.word[0].isdigit() for concept in lacking),
         "facet": any(_differ(set(facet.found_in(question)), set(facet.found_in(text))) for facet in FACETS),
         # The article would pass for the A of "Product A".
-        "name": any(_is_name(each, question) for each in absent) or "a" in codes_in(question) - codes_in(text),
-        "modifier": any(_is_replaced(each, asked, text) for each in absent)
-        or any(_has_sibling(each.word, text) for each in partial),
-        "slot": any(_fills_same_slot(concept, asked, text) for concept in absent),
+        "name": "a" in codes_in(question) - codes_in(text) or any(_has_sibling(each.word, text) for each in partial),
         "word": bool(absent),
         "part": bool(partial),
         "follow_up": bool(asked.before and asked.fragment) and any(_names_a_case(each) for each in lacking),
@@ -121,68 +102,7 @@ def _periods(text: str) -> set[str]:
     return {period for period, pattern in _PERIODS.items() if pattern.search(folded)}
 
 
-def _is_name(concept: Concept, question: str) -> bool:
-    return (
-        concept.word[0].isupper() and marks_names(question) and not re.match(rf"{re.escape(concept.word)} ", question)
-    )
-
-
 def _has_sibling(word: str, text: str) -> bool:
     """西日本営業所 for 東日本営業所."""
     alike = (f"{re.escape(word[:at])}{_NOUN_LETTER}{re.escape(word[at + 1 :])}" for at in range(len(word)))
     return 4 <= len(word) <= 20 and re.search("|".join(alike), text) is not None
-
-
-def _is_replaced(absent: Concept, asked: Asked, text: str) -> bool:
-    """The question has "premium plan" where the text has "basic plan", and never "plan" by itself."""
-    word = re.escape(absent.word)
-    if asked.language == "ja" and len(absent.word) >= 4 and absent.word[:2] not in text and absent.word[-2:] in text:
-        # The same within one compound: 東京支店 where the text has 大阪支店.
-        return not re.search(rf"(?<!{_NOUN_LETTER}){re.escape(absent.word[-2:])}", text)
-    other = r"[^\W\d_ぁ-ゖ]{{1,30}}"
-    # Each shape finds the neighbour in the question, then what stands in the absent word's place in the text.
-    shapes = (
-        [(rf"{word}(の?)({_NOUN_LETTER}{{2}})", rf"({other})?の?{{noun}}")]
-        if asked.language == "ja"
-        else [
-            (rf"{word}((?:'s)? )([\w-]{{1,30}})", r"(?:([\w-]{{1,30}})(?:'s)? )?\b{noun}"),
-            (
-                rf"([\w-]{{1,30}})( (?:of|for|in|at|to) )(?:the |an? )?{word}",
-                r"\b{noun}\w*(?:{link}(?:the |an? )?([\w-]{{1,30}}))?",
-            ),
-        ]
-    )
-    own = {key for concept in asked.concepts for each in (concept.word, *concept.also) for key in keys(each)}
-    for index, (in_question, in_text) in enumerate(shapes):
-        if not (match := re.search(in_question, asked.text)):
-            continue
-        noun, link = (match[1], match[2]) if index else (match[2], match[1])
-        if fold(noun.removesuffix("s")) not in fold(text) or not concepts_of(noun):
-            continue
-        pattern = in_text.format(noun=re.escape(noun.removesuffix("s")), link=link)
-        rivals = [
-            concepts_of(f"the {rival}" if rival.isascii() else rival)
-            for rival in re.findall(pattern, text, re.IGNORECASE)
-        ]
-        if rivals and all(
-            any(each.weight == 1 and not own.issuperset(keys(each.word)) for each in rival) for rival in rivals
-        ):
-            return True
-    return False
-
-
-def _fills_same_slot(absent: Concept, asked: Asked, text: str) -> bool:
-    """The text has the words that stand just before or after the absent one, with another word in its place."""
-    before, found, after = fold(asked.text).partition(fold(absent.word))
-    if asked.language == "ja":
-        sides, word = (before[-3:], after[:3]), _NOUN_LETTER
-        # Within a compound: 初代首相 where the text has 初代大統領.
-        if len(found) >= 4 and found[-2:] not in text and re.search(re.escape(found[:2]) + word, text):
-            return True
-    else:
-        sides, word = (" ".join(before.split(" ")[-3:]), " ".join(after.split(" ")[:3]).rstrip("?")), r"\w"
-    neighbours = (
-        (sides[0], [part[:1] for part in fold(text).split(sides[0])[1:]] if sides[0] else []),
-        (sides[1], [part[-1:] for part in fold(text).split(sides[1])[:-1]] if sides[1] else []),
-    )
-    return any(re.search(word, "".join(letters)) and concepts_of(side) for side, letters in neighbours)

@@ -19,6 +19,8 @@ from konkyo.policy.shipped import Effort
 from konkyo.sources.candidate import Candidate, Pool
 
 _MOST_LEADS = 3
+_RULED_OUT = 0.1
+_UNTICKED = "☐"
 
 
 def judge_documents(
@@ -64,7 +66,7 @@ def in_either_language(own: Scorer, across: Scorer, policy: Policy) -> Judgement
     asked = own.asked
     # Whether a question is vague shows in the documents' words, so one that may be is not taken to the other language.
     plain = asked.context or (
-        asked.subjects and (asked.wants != "other" or len(asked.concepts) > 2 or not own.passages)
+        asked.subjects and (asked.wants != "other" or len(asked.subjects) > 1 or not own.passages)
     )
     if not (across.passages and plain) or found.strength(policy) == "assert" or found.missing is not None:
         return found
@@ -92,6 +94,8 @@ def judgement_of(scorer: Scorer, policy: Policy) -> Judgement:
             signals=ranking.signals,
         )
         found = found if complete else found.limited("hedge", Note(name="in part"))
+        if _UNTICKED in passages[best.id].content[slice(*best.sentence)]:
+            found = found.limited("hedge", Note(name="unticked"))
     if (subjects := subjects_meant(asked, pool, answered=found.strength(policy) != "defer")) is not None:
         notes = (which(asked, "", subjects),) if subjects else ()
         changes = {"missing": " / ".join(subjects), "notes": notes, "spans": (), "conflicts": (), "limit": "defer"}
@@ -109,7 +113,7 @@ def which(asked: Asked, fact: str, values: tuple[str, ...]) -> Note:
 
 
 def _likelihood(judgement: Judgement) -> float:
-    return judgement.probability * (judgement.limit != "defer") if judgement.leads else -1.0
+    return judgement.probability * (_RULED_OUT if judgement.limit == "defer" else 1) if judgement.leads else -1.0
 
 
 def own_groups(asked: Asked, pool: Pool, groups: Collection[str]) -> set[str]:

@@ -125,7 +125,7 @@ def _also_answers(best: Finalist, other: Finalist) -> bool:
 
 def _is_on_the_subject(best: Finalist, other: Finalist) -> bool:
     covered = other.signals.get("covered_by_sentence", 0.0) >= _RIVAL_COVERAGE
-    return covered and set(other.mismatches) <= {*best.mismatches, "unit", "word", "part", "slot"}
+    return covered and set(other.mismatches) <= {*best.mismatches, "unit", "word", "part"}
 
 
 def _joined(choices: list[Choice]) -> Choice | None:

@@ -90,7 +90,9 @@ class Scorer:
             for each in dict.fromkeys((question, self.asked.in_context) if quoted else ())
         ]
         for index, logits in enumerate(zip(*readings, strict=True)):
-            assessed = finalists[index].signals | _rounded(signals.of_assessment(self.asked, logits))
+            assessed = finalists[index].signals | _rounded(
+                signals.of_assessment(logits, finalists[index].signals.get("rerank", 0.0))
+            )
             finalists[index] = finalists[index].model_copy(update={"signals": assessed})
         return finalists
 
@@ -107,7 +109,7 @@ class Scorer:
         found = mismatches(self.asked, in_full_context(passage, text), across=self.profile == "across")
         found = [each for each in found if not (picked.in_range and each in ("figure", "number"))]
         every = {
-            **signals.of_question(self.asked, self._coverage, self.pool),
+            **signals.of_question(self._coverage, self.pool),
             **screened,
             **signals.of_finalist(self.asked, self._coverage, passage, key, text, smallness(self.pool)),
             **{f"other_{name}": 1.0 for name in found},

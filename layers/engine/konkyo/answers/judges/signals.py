@@ -36,15 +36,13 @@ SIFT = _signs(
 SHORTLIST = SIFT | _signs("rerank_gap rerank_in_context_gap")
 RANK = SHORTLIST | _signs(
     "covered_by_quotation covered_by_sentence kind_in_sentence sentence_rerank assessor",
-    """most_missing missing_but_elsewhere first_missing last_missing focus_missing count_absent other_kind other_figure
-    other_label other_year other_period other_unit other_facet other_name other_modifier other_slot other_word
-    assessor_needs_context assessor_against_context""",
+    """most_missing missing_but_elsewhere other_kind other_figure other_label other_year other_period other_unit
+    other_facet other_name other_word other_follow_up assessor_needs_context assessor_against_context""",
 )
 CONFIDENCE = RANK | _signs(
-    "vector lead whole assessor_doubt rerank",
+    "vector lead whole assessor_doubt rerank both_models",
     "unknown most_unknown missing close_second negation_missing covered_elsewhere",
-    """names personal base_size asks_yes_no asks_value asks_method asks_name assessor_sure assessor_yes_no
-    under_question leans fragment follows situation asks_whole concepts""",
+    "base_size assessor_sure under_question",
 )
 # Real documents have longer passages than the bases for fitting, so length would not carry over. And a question that
 # copies a passage's wording shares its pairs of words whether it is answered or not.
@@ -53,40 +51,20 @@ del CONFIDENCE["length"], CONFIDENCE["word_pairs"]
 ACROSS_SIFT = _signs("vector_gap kind_present row_in_range", "kind_absent row_out_of_range")
 ACROSS_SHORTLIST = ACROSS_SIFT | _signs("rerank_gap rerank_in_context_gap")
 ACROSS_RANK = ACROSS_SHORTLIST | _signs("assessor", "other_unit assessor_against_context")
-ACROSS_CONFIDENCE = _signs("rerank assessor vector lead", "other_unit other_kind assessor_against_context")
+ACROSS_CONFIDENCE = _signs("rerank assessor both_models vector lead", "other_unit other_kind assessor_against_context")
 IN_SMALL_BASES = _signs("whole_in_small_base", "partial_in_small_base")
 
-# The noun that the answer is an instance or a value of.
-_FOCUS = re.compile(
-    r"(?i:what(?:'?s| is| are| was| were) (?:the|our|my) ([\w -]{1,60}?)(?: (?:for|of|on|in|at|to|if|when)\b|\W{0,5}$)"
-    r"|(?:how many|how much|which|is there an?|do (?:we|i) (?:have|get) an?) (\w+ ?\w*))"
-    r"|([^ぁ-ゖ、。]{1,30})[ぁ-ゖ]?(?:は|って|を教えて)(?:\W{0,5}$|何|いくら|いつ|ど[このれ]|誰|あ[りる])"
-)
-_COUNTED = re.compile(r"how many (?:\w+ )??(\w{3,}s|people)\b", re.IGNORECASE)
-_PERSONAL = re.compile(r"\b(?:i|im|me|my|we|our|you)\b", re.IGNORECASE)
 _ALL_WORDS = 0.9
 _IS_QUESTION = re.compile(r"[?？]\s*$|か。?$")
 
 
-def of_question(asked: Asked, coverage: Coverage, pool: Pool) -> Signals:
+def of_question(coverage: Coverage, pool: Pool) -> Signals:
     unknown = [1 - known for known in coverage.in_base]
     return {
         "unknown": coverage.mean(unknown),
         "most_unknown": _heaviest(coverage, unknown),
         "base_size": math.log(min(max(pool.size, 3), 300) / 300),
         "small_base": smallness(pool),
-        "leans": asked.leans and not asked.fragment,
-        "fragment": asked.fragment,
-        "follows": bool(asked.before),
-        "situation": bool(asked.situation),
-        "asks_whole": asked.whole,
-        "concepts": math.log(1 + len(asked.subjects)),
-        "asks_yes_no": asked.wants == "yes_no",
-        "names": min(sum(concept.word[0].isupper() for concept in asked.concepts[1:]), 2),
-        "personal": _PERSONAL.search(asked.standing_alone) is not None,
-        "asks_method": asked.wants in ("method", "reason"),
-        "asks_name": asked.wants in ("person", "place"),
-        "asks_value": holds_kind(asked.wants, "") is not None,
     }
 
 
@@ -145,20 +123,13 @@ def of_finalist(asked: Asked, coverage: Coverage, passage: Passage, key: str, qu
     missing = [1 - value for value in present]
     elsewhere = [max(known - here, 0) for known, here in zip(coverage.in_base, present, strict=True)]
     full = [gap for gap, concept in zip(missing, coverage.concepts, strict=True) if concept.weight == 1] or [0.0]
-    focus = found[found.lastindex or 0] if (found := _FOCUS.search(asked.standing_alone)) else ""
     signals = {
         "covered_by_quotation": coverage.mean(present),
         "covered_by_sentence": coverage.of(in_context(passage, key)),
         "most_missing": _heaviest(coverage, missing),
         "missing": math.log(1 + sum(weight * gap for weight, gap in zip(coverage.weights, missing, strict=True))),
         "missing_but_elsewhere": _heaviest(coverage, elsewhere),
-        "first_missing": full[0],
-        "last_missing": full[-1],
-        "focus_missing": max(
-            (gap for gap, each in zip(missing, coverage.concepts, strict=True) if each.word in focus), default=0
-        ),
         "negation_missing": is_negated(asked.text) and not is_negated(key),
-        "count_absent": _count_absent(asked.standing_alone, passage.content),
         "kind_in_sentence": holds_kind(asked.wants, key) is True,
     }
     # In a small base this is what tells an answer from a near miss, so it has a weight of its own there.
@@ -173,7 +144,7 @@ def of_finalist(asked: Asked, coverage: Coverage, passage: Passage, key: str, qu
     }
 
 
-def of_assessment(asked: Asked, logits: Sequence[float]) -> Signals:
+def of_assessment(logits: Sequence[float], rerank: float) -> Signals:
     """Of the question alone and, if something came before it, in that light."""
     logit = max(logits)
     return {
@@ -182,18 +153,8 @@ def of_assessment(asked: Asked, logits: Sequence[float]) -> Signals:
         "assessor": logit,
         "assessor_doubt": min(logit, 0),
         "assessor_sure": max(logit - 2, 0),
-        "assessor_yes_no": logit * (asked.wants == "yes_no"),
+        "both_models": min(logit, rerank / 2),
     }
-
-
-def _count_absent(question: str, text: str) -> bool:
-    """The question counts users, and no number in the text counts them."""
-    counted = _COUNTED.search(question)
-    if not counted:
-        return False
-    found, noun = terms(text), terms(counted[1])[0]
-    near = (found[max(at - 4, 0) : at + 3] for at, term in enumerate(found) if term == noun)
-    return not any(term[0].isdigit() or term == "one" for window in near for term in window)
 
 
 def _heaviest(coverage: Coverage, shares: Sequence[float]) -> float:
