@@ -17,7 +17,9 @@ SHIPPED = REPOSITORY / "layers" / "engine" / "konkyo" / "policy" / "confidence.j
 LEFT_OUT = REPOSITORY / "fitting" / "left_out"
 # Well under the promised 5%, since the next organisation's documents will differ from all of these.
 RISK = 0.035
-CAUTIONS = [round(1 + step / 10, 1) for step in range(21)]
+# Words alone assert next to nothing at a lower one.
+RISK_WITHOUT_MODELS = 0.05
+CAUTIONS = [round(1 + step / 20, 2) for step in range(31)]
 
 Profiles = dict[Profile, Coefficients]
 
@@ -49,11 +51,11 @@ def assertions(trials: Sequence[Trial], profiles: Profiles) -> list[list[bool]]:
     return found
 
 
-def least_caution(groups: Sequence[list[list[bool]]]) -> float:
-    """The least that keeps the assertions on handbooks within RISK."""
+def least_caution(groups: Sequence[list[list[bool]]], risk: float) -> float:
+    """The least that keeps the assertions on handbooks within the risk."""
     for step, caution in enumerate(CAUTIONS):
         asserted = [right for group in groups for right in group[step]]
-        if asserted.count(False) <= RISK * len(asserted):
+        if asserted.count(False) <= risk * len(asserted):
             return caution
     return CAUTIONS[-1]
 
@@ -68,7 +70,7 @@ def summary(sat: Sequence[Outcome]) -> str:
     )
 
 
-def fit_all(settings: ModelSettings) -> dict[str | None, Profiles]:
+def fit_all(settings: ModelSettings, risk: float) -> dict[str | None, Profiles]:
     """For each group, coefficients and a caution that it had no part in. Under None, those from all."""
     models = RememberingModels(settings)
     groups: defaultdict[str, list[Trial]] = defaultdict(list)
@@ -78,9 +80,9 @@ def fit_all(settings: ModelSettings) -> dict[str | None, Profiles]:
         left: fitted([each for name in groups if name != left for each in groups[name]]) for left in (*groups, None)
     }
     asserted = {name: assertions(trials, fits[name]) for name, trials in groups.items()}
-    cautions = {left: least_caution([asserted[name] for name in groups if name != left]) for left in fits}
+    cautions = {left: least_caution([asserted[name] for name in groups if name != left], risk) for left in fits}
     report({name: (trials, outcomes(trials, fits[name], cautions[name])) for name, trials in groups.items()})
-    print("caution", cautions[None], flush=True)
+    print("cautions", cautions, flush=True)
     return {left: cautious(profiles, cautions[left]) for left, profiles in fits.items()}
 
 
@@ -95,7 +97,11 @@ def report(sat: Mapping[str, tuple[list[Trial], list[Outcome]]]) -> None:
 
 def main() -> None:
     argparse.ArgumentParser(prog="python -m fitting", description=__doc__).parse_args()
-    with_models, without, tools = fit_all(ModelSettings()), fit_all(ModelSettings.none()), fit_tools()
+    with_models, without, tools = (
+        fit_all(ModelSettings(), RISK),
+        fit_all(ModelSettings.none(), RISK_WITHOUT_MODELS),
+        fit_tools(),
+    )
 
     def write(path: Path, group: str | None) -> None:
         policy = Policy(fitted_for=ModelSettings().ids(), profiles=with_models[group] | without[group], tools=tools)

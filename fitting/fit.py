@@ -10,7 +10,7 @@ from konkyo.models.regression import fit_choice, fit_probability
 from konkyo.policy.confidence import Coefficients, Linear, Policy, Signals
 
 RANKING_PENALTY = 6.0
-CONFIDENCE_PENALTY = 25.0
+CONFIDENCE_PENALTY = 12.0
 ACROSS_PENALTY = 3.0
 SMALL_BASE_PENALTY = 1.0
 

@@ -29,7 +29,8 @@ def test_converted_models_agree_with_the_originals(models, language):
         question, texts = case["question"], [case["text"]]
         cosine = models.embed(language, [question], query=True)[0] @ models.embed(language, texts, query=False)[0]
         assert cosine == pytest.approx(case["cosine"], abs=0.05)
-        assert models.rerank(language, question, texts)[0] == pytest.approx(case["rerank"], abs=0.7)
+        # A tuned reranker's logits are on twice the scale of log-odds.
+        assert models.rerank(language, question, texts)[0] == pytest.approx(case["rerank"], abs=1.4)
         assert models.assess(language, question, texts)[0] == pytest.approx(case["assess"], abs=0.7)
 
 

@@ -109,7 +109,7 @@ class Scorer:
         found = mismatches(self.asked, in_full_context(passage, text), across=self.profile == "across")
         found = [each for each in found if not (picked.in_range and each in ("figure", "number"))]
         every = {
-            **signals.of_question(self._coverage, self.pool),
+            **signals.of_question(self.asked, self._coverage, self.pool),
             **screened,
             **signals.of_finalist(self.asked, self._coverage, passage, key, text, smallness(self.pool)),
             **{f"other_{name}": 1.0 for name in found},

@@ -42,7 +42,7 @@ RANK = SHORTLIST | _signs(
 CONFIDENCE = RANK | _signs(
     "vector lead whole assessor_doubt rerank both_models",
     "unknown most_unknown missing close_second negation_missing covered_elsewhere",
-    "base_size assessor_sure under_question",
+    "base_size assessor_sure under_question names personal asks_yes_no asks_value asks_method asks_name",
 )
 # Real documents have longer passages than the bases for fitting, so length would not carry over. And a question that
 # copies a passage's wording shares its pairs of words whether it is answered or not.
@@ -55,16 +55,23 @@ ACROSS_CONFIDENCE = _signs("rerank assessor both_models vector lead", "other_uni
 IN_SMALL_BASES = _signs("whole_in_small_base", "partial_in_small_base")
 
 _ALL_WORDS = 0.9
+_PERSONAL = re.compile(r"\b(?:i|im|me|my|we|our|you)\b", re.IGNORECASE)
 _IS_QUESTION = re.compile(r"[?？]\s*$|か。?$")
 
 
-def of_question(coverage: Coverage, pool: Pool) -> Signals:
+def of_question(asked: Asked, coverage: Coverage, pool: Pool) -> Signals:
     unknown = [1 - known for known in coverage.in_base]
     return {
         "unknown": coverage.mean(unknown),
         "most_unknown": _heaviest(coverage, unknown),
         "base_size": math.log(min(max(pool.size, 3), 300) / 300),
         "small_base": smallness(pool),
+        "names": min(sum(concept.word[0].isupper() for concept in asked.concepts[1:]), 2),
+        "personal": _PERSONAL.search(asked.in_context) is not None,
+        "asks_yes_no": asked.wants == "yes_no",
+        "asks_method": asked.wants in ("method", "reason"),
+        "asks_name": asked.wants in ("person", "place"),
+        "asks_value": holds_kind(asked.wants, "") is not None,
     }
 
 
