@@ -159,7 +159,7 @@ def test_sources_that_agree_are_no_conflict(base, sides):
 
 def test_only_the_entry_valid_on_the_day_counts(base):
     old, new = "The hotel limit is $150 per night.", "The hotel limit is $200 per night."
-    base.load([(old, "", "2025-03-31"), (new, "2025-04-01", "")], ("content", "valid_from", "valid_until"))
+    base.load([(old, "2024-04-01", "2025-03-31"), (new, "2025-04-01", "")], ("content", "valid_from", "valid_until"))
     assert base.asserted("What is the hotel limit?") == new
     assert base.asserted("What is the hotel limit?", as_of="2025-03-31") == old
 
@@ -222,6 +222,7 @@ def test_plain_words_are_no_vague_question_where_the_documents_use_them(base, qu
 def test_an_unticked_option_is_not_asserted(base):
     base.load(["Allowances that apply:\n☒ Commuting allowance\n☐ Housing allowance", *PRICES])
     assert base.asserted("Does the housing allowance apply?") is None
+    assert "not ticked" not in base.ask("Does the commuting allowance apply?").generated_response
 
 
 def test_a_glossary_teaches_the_organisations_own_words(base):

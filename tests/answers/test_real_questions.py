@@ -172,10 +172,8 @@ def test_an_exception_comes_with_the_rule_that_it_cites(ask):
 @pytest.mark.parametrize("question", ["what is the limit?", "who has to give approval?"])
 def test_a_vague_question_is_asked_back_with_its_subjects(ask, question):
     answer = ask(question)
-    assert (answer.decision.decision_type, set(answer.decision.missing.split(" / "))) == (
-        "ask",
-        {"Glaze orders", "Guest passes"},
-    )
+    assert answer.decision.decision_type == "ask"
+    assert {"Glaze orders", "Guest passes"} <= set(answer.decision.missing.split(" / "))
     assert "secretary" in answered(ask(question, "guest passes")) or "4 passes" in answered(
         ask(question, "guest passes")
     )

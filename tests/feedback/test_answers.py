@@ -18,8 +18,8 @@ from tests.support import add, konkyo
 def test_the_question_and_its_rewordings_are_asserted_next_time(tmp_path, config):
     with open_service(tmp_path, Config.checked(config)) as service:
         add(service, DOCUMENTS)
+        assert {service.call(ASK, Question(text=text)).decision.decision_type for text, _, _ in ANSWERS} == {"defer"}
         for question, answer, rewordings in ANSWERS:
-            assert service.call(ASK, Question(text=question)).decision.decision_type == "defer"
             service.call(ANSWER_QUESTION, OwnersAnswer(question=question, answer=answer))
             for text in (question, *rewordings):
                 reply = service.call(ASK, Question(text=text))

@@ -9,16 +9,29 @@ from typing import Literal
 
 from konkyo.answers.judgement import Strength
 from konkyo.base.text import fold, tidy
-from konkyo.language.concepts import Concept
+from konkyo.language.concepts import Concept, concepts_of
 from konkyo.language.facets import FACETS
 from konkyo.language.labels import codes_in
 from konkyo.language.numbers import quantities_in
 from konkyo.language.presence import COVERED, bag, is_only_partly_in, presence
 from konkyo.language.question import Asked
+from konkyo.language.terms import keys
 from konkyo.language.wants import asked_unit, holds_kind
 
 Mismatch = Literal[
-    "label", "year", "period", "unit", "kind", "figure", "number", "facet", "name", "word", "part", "follow_up"
+    "label",
+    "year",
+    "period",
+    "unit",
+    "kind",
+    "figure",
+    "number",
+    "facet",
+    "name",
+    "modifier",
+    "word",
+    "part",
+    "follow_up",
 ]
 
 # Kanji and katakana, for patterns made for each question. Their ranges would take a millisecond to compile.
@@ -46,8 +59,8 @@ _PERIODS = {
 }
 
 
-_DOUBTS = {"year", "period", "facet", "kind", "name", "follow_up"}
-_OF_WORDS = {"name", "word", "part", "follow_up"}
+_DOUBTS = {"year", "period", "facet", "kind", "name", "modifier", "follow_up"}
+_OF_WORDS = {"name", "modifier", "word", "part", "follow_up"}
 
 
 def limit_of(found: Collection[Mismatch], *, assessed: bool) -> Strength:
@@ -77,6 +90,7 @@ def mismatches(asked: Asked, text: str, *, across: bool = False) -> list[Mismatc
         "facet": any(_differ(set(facet.found_in(question)), set(facet.found_in(text))) for facet in FACETS),
         # The article would pass for the A of "Product A".
         "name": "a" in codes_in(question) - codes_in(text) or any(_has_sibling(each.word, text) for each in partial),
+        "modifier": any(_is_replaced(each, asked, text) for each in absent),
         "word": bool(absent),
         "part": bool(partial),
         "follow_up": bool(asked.before and asked.fragment) and any(_names_a_case(each) for each in lacking),
@@ -106,3 +120,41 @@ def _has_sibling(word: str, text: str) -> bool:
     """西日本営業所 for 東日本営業所."""
     alike = (f"{re.escape(word[:at])}{_NOUN_LETTER}{re.escape(word[at + 1 :])}" for at in range(len(word)))
     return 4 <= len(word) <= 20 and re.search("|".join(alike), text) is not None
+
+
+def _is_replaced(absent: Concept, asked: Asked, text: str) -> bool:
+    """The question has "premium plan" where the text has "basic plan", and never "plan" by itself."""
+    word = re.escape(absent.word)
+    if asked.language == "ja" and len(absent.word) >= 4 and absent.word[:2] not in text and absent.word[-2:] in text:
+        # The same within one compound: 東京支店 where the text has 大阪支店.
+        return not re.search(rf"(?<!{_NOUN_LETTER}){re.escape(absent.word[-2:])}", text)
+    other = r"[^\W\d_ぁ-ゖ]{{1,30}}"
+    # Each shape finds the neighbour in the question, then what stands in the absent word's place in the text.
+    shapes = (
+        [(rf"{word}(の?)({_NOUN_LETTER}{{2}})", rf"({other})?の?{{noun}}")]
+        if asked.language == "ja"
+        else [
+            (rf"{word}((?:'s)? )([\w-]{{1,30}})", r"(?:([\w-]{{1,30}})(?:'s)? )?\b{noun}"),
+            (
+                rf"([\w-]{{1,30}})( (?:of|for|in|at|to) )(?:the |an? )?{word}",
+                r"\b{noun}\w*(?:{link}(?:the |an? )?([\w-]{{1,30}}))?",
+            ),
+        ]
+    )
+    own = {key for concept in asked.concepts for each in (concept.word, *concept.also) for key in keys(each)}
+    for index, (in_question, in_text) in enumerate(shapes):
+        if not (match := re.search(in_question, asked.text)):
+            continue
+        noun, link = (match[1], match[2]) if index else (match[2], match[1])
+        if fold(noun.removesuffix("s")) not in fold(text) or not concepts_of(noun):
+            continue
+        pattern = in_text.format(noun=re.escape(noun.removesuffix("s")), link=link)
+        rivals = [
+            concepts_of(f"the {rival}" if rival.isascii() else rival)
+            for rival in re.findall(pattern, text, re.IGNORECASE)
+        ]
+        if rivals and all(
+            any(each.weight == 1 and not own.issuperset(keys(each.word)) for each in rival) for rival in rivals
+        ):
+            return True
+    return False

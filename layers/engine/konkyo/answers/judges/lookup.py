@@ -18,6 +18,7 @@ _SAME_WORD = 0.9
 _LONGEST_NAME = 60
 _FEWEST_ITEMS = 3
 _ITEM = re.compile(r" {0,8}(?:[-*•・①-⑳]|[(（]?\d{1,2}[.)）]) ?(?P<name>[^:：(（–—　。…]{1,40}?)(?:[:：(（–—　…]|・・)")
+_OPTION = re.compile(r"([☒☐])([^☒☐\n]*)")
 _ALTERNATIVES = re.compile(r"[,、/・]| or |又は")
 
 
@@ -79,6 +80,13 @@ def _only(passage: Passage, rows: dict[int, Row], kept: list[int]) -> Picked:
         start = ranges.pop()[0] if ranges and ranges[-1][1] == starts[at] - 1 else starts[at]
         ranges.append((start, starts[at + 1] - 1))
     return Picked(tuple(ranges), tuple(rows[at] for at in kept if passage.cells))
+
+
+def asks_of_an_unticked_box(asked: Asked, content: str) -> bool:
+    """Some unticked option has a word of the question that no ticked one has."""
+    options = _OPTION.findall(content)
+    ticked, unticked = (bag(" ".join(text for mark, text in options if mark == box)) for box in "☒☐")
+    return bool(options) and any(presence(each, unticked) > presence(each, ticked) for each in asked.concepts)
 
 
 def _rows_by_line(passage: Passage, lines: list[str]) -> dict[int, Row]:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection, Iterator
 
 from konkyo.answers.judgement import Judgement, Lead, Note, Strength
 from konkyo.answers.judges.checks import limit_of
+from konkyo.answers.judges.lookup import asks_of_an_unticked_box
 from konkyo.answers.judges.ranking import ranked
 from konkyo.answers.judges.scoring import Scorer
 from konkyo.answers.judges.spans import quoted_spans, spans_of
@@ -20,7 +21,6 @@ from konkyo.sources.candidate import Candidate, Pool
 
 _MOST_LEADS = 3
 _RULED_OUT = 0.1
-_UNTICKED = "☐"
 
 
 def judge_documents(
@@ -94,7 +94,7 @@ def judgement_of(scorer: Scorer, policy: Policy) -> Judgement:
             signals=ranking.signals,
         )
         found = found if complete else found.limited("hedge", Note(name="in part"))
-        if _UNTICKED in passages[best.id].content[slice(*best.sentence)]:
+        if asks_of_an_unticked_box(asked, passages[best.id].content):
             found = found.limited("hedge", Note(name="unticked"))
     if (subjects := subjects_meant(asked, pool, answered=found.strength(policy) != "defer")) is not None:
         notes = (which(asked, "", subjects),) if subjects else ()
