@@ -121,7 +121,7 @@ class LlmSettings(Model):
     large: LlmEndpoint | None = None
     intent: bool = Field(True, exclude=True)
     """It has no effect. Configs and deployments from release 0.1.0 may hold it."""
-    local_from: float = Field(0.9, ge=0, le=1.01)
+    local_from: float = Field(0.95, ge=0, le=1.01)
     """A local assertion this confident goes out without an LLM's review. Above 1, every answer is reviewed."""
 
     @property
