@@ -36,10 +36,13 @@ def test_the_next_caller_does_not_see_the_last_ones_conversation(visit, site):
 @pytest.mark.parametrize(
     ("role", "links"),
     [
-        ("ask", ["Ask", "Traces", "Rules"]),
+        ("ask", ["Ask", "Check", "Traces", "Rules"]),
         ("audit", ["Traces", "Knowledge", "Rules", "Audit", "Overview", "People"]),
         ("edit", ["Knowledge", "Rules", "Review", "Overview", "Approvals"]),
-        ("admin", ["Ask", "Traces", "Knowledge", "Rules", "Review", "Audit", "Overview", "Approvals", "People"]),
+        (
+            "admin",
+            ["Ask", "Check", "Traces", "Knowledge", "Rules", "Review", "Audit", "Overview", "Approvals", "People"],
+        ),
     ],
 )
 def test_navigation_follows_the_keys_roles(visit, site, role, links):

@@ -87,10 +87,10 @@ def knowledge_tour(page, site):
     site.ask("When does the slipway close?")
     choose(go(page, "knowledge"), {name: notice.format("19:30")})
     expect(page.locator(".compared")).to_be_visible()
-    page.locator("button.primary + button").click()
+    page.locator("button.primary + button").first.click()
     expect(page.locator(".impact")).to_be_visible()
     yield "knowledge"
-    page.locator("button.primary").click()
+    page.locator("button.primary").first.click()
     expect(page.locator(".notice.good")).to_be_visible()
     follow(page.locator("tbody a").first)
     expect(page.locator(".compared")).to_be_visible()
