@@ -6,6 +6,7 @@ import shutil
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from konkyo.contract.knowledge import RETIRE_KNOWLEDGE, Retirement
 from tests.browser.deployment import Deployment
 from tests.browser.pages import QUIET_FLAGS, Tabs
 from tests.support import server
@@ -24,12 +25,22 @@ def browser():
 
 
 @pytest.fixture(scope="session")
-def site(tmp_path_factory):
+def deployment(tmp_path_factory):
     if url := os.environ.get("KONKYO_TESTS_URL"):
         yield Deployment(url, os.environ["KONKYO_TESTS_KEY"]).furnished()
         return
     with server(tmp_path_factory.mktemp("console"), KONKYO_API_KEY=OWNER_KEY) as (_, http):
         yield Deployment(str(http.base_url), OWNER_KEY).furnished()
+
+
+@pytest.fixture(scope="module")
+def site(deployment):
+    """A module's documents go when it ends, as confidence depends on the size of the base."""
+    before = deployment.files()
+    yield deployment
+    if added := deployment.files() - before:
+        with deployment.client() as client:
+            client.call(RETIRE_KNOWLEDGE, Retirement(names=sorted(added), correction=True))
 
 
 @pytest.fixture

@@ -122,6 +122,10 @@ class Deployment:
             client.call(LOAD_RULES, RuleLoad(rules=[rule | {"scope": {"domain": name}} | fields]))
         return name
 
+    def files(self):
+        listed = httpx.get(f"{self.url}api/v1/knowledge", headers={"X-API-Key": self.key}, timeout=60)
+        return {each["name"] for each in listed.raise_for_status().json()["files"]}
+
     def furnished(self):
         with self.client() as client:
             add(client, DOCUMENTS)

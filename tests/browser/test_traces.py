@@ -16,7 +16,7 @@ def test_an_answer_leads_to_its_timeline_and_evidence_graph(visit):
     page.locator("summary", has_text="Translate").press("Enter")
     expect(page.locator(".stage-input summary")).to_contain_text(["frozen", "received", "input"])
     expect(page.locator(".stage-input pre")).to_contain_text('"input_hash"')
-    expect(page.locator(".stage-output pre")).to_contain_text('"keywords"')
+    expect(page.locator(".stage-output pre")).to_contain_text('"subjects"')
 
 
 def test_the_list_pages_through_a_callers_own_traces(visit, site):
