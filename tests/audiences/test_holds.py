@@ -7,7 +7,7 @@ from konkyo.base.errors import Conflict, Gone
 from konkyo.contract.audit import VERIFY
 from konkyo.contract.erasure import ERASE, PURGE, SET_RETENTION
 from konkyo.contract.holds import ADD_HOLD, LIST_HOLDS, RELEASE_HOLD
-from konkyo.contract.knowledge import EXPORT_KNOWLEDGE
+from konkyo.contract.knowledge import EXPORT_KNOWLEDGE, ROLL_BACK_KNOWLEDGE
 from konkyo.contract.marks import MARK_ANSWER
 from konkyo.contract.traces import GET_TRACE
 from konkyo.service.upkeep import tidy
@@ -87,6 +87,14 @@ def test_under_a_hold_a_purge_withdraws_at_once_and_erases_on_release(service):
     with pytest.raises(Gone):
         do(service, EXPORT_KNOWLEDGE, version=version)
     assert (do(service, LIST_HOLDS).purges_waiting, do(service, VERIFY).ok) == (0, True)
+
+
+@pytest.mark.parametrize("order", [{"version": "1"}, {"names": ["pay.md"]}])
+def test_a_rollback_does_not_bring_back_a_file_whose_purge_waits(service, order):
+    do(service, ADD_HOLD, name="case")
+    do(service, PURGE, name="pay.md")
+    assert do(service, ROLL_BACK_KNOWLEDGE, **order).notes == ["pay.md: it was purged, so it does not come back."]
+    assert not is_told(service, STAFF)
 
 
 def test_a_hold_on_someone_whom_a_file_never_answered_does_not_delay_its_purge(service):

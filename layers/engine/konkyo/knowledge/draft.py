@@ -1,6 +1,7 @@
 """The next version of the knowledge, while files are being added to it or retired from it."""
 
 from collections.abc import Collection, Iterator
+from contextlib import suppress
 from datetime import date
 from pathlib import PurePosixPath
 
@@ -128,7 +129,9 @@ class Draft:
             raise NotFound(f"No file or entry is loaded as {', '.join(sorted(unknown))}.")
         return None
 
-    def roll_back(self, then: Manifest, origins: Origins, names: Collection[str], *, correction: bool) -> None:
+    def roll_back(
+        self, then: Manifest, origins: Origins, names: Collection[str], withdrawn: Collection[str], *, correction: bool
+    ) -> None:
         """With no names, every file. The origins stay as they are, so that a restart or a sync does not undo it."""
         renamed = {former: name for name, held in self._documents.items() for former in held.formerly}
         wanted = set(names) or (self._documents.keys() | then.documents.keys()) - self._restrictions.shut
@@ -139,9 +142,11 @@ class Draft:
             held = then.documents.get(name)
             if held == self._documents.get(name) or (held and not self._reader.may_read_all(held.audiences)):
                 continue
-            try:
-                histories = unpack(self._shelf.document(held) if held else None)
-            except Gone:
+            histories = None
+            if not (held and held.address in withdrawn):
+                with suppress(Gone):
+                    histories = unpack(self._shelf.document(held) if held else None)
+            if histories is None:
                 self.remarks.append(f"{name}: it was purged, so it does not come back.")
                 continue
             if name not in self._documents and renamed.get(name) in self._documents.keys() - then.documents.keys():

@@ -1,5 +1,7 @@
 """Changing the knowledge. A version becomes current only once it is stored and indexed."""
 
+from collections.abc import Collection
+
 from konkyo.audit.register import Edition, Register
 from konkyo.base.errors import Conflict, NotFound
 from konkyo.contract.knowledge import DEMO_ENDS, Change, Retirement, Rollback, Upload
@@ -50,8 +52,10 @@ class Library:
 
         return self._register.edit(attempt)
 
-    def roll_back(self, order: Rollback, version: str | None, author: str, progress: Progress) -> Change:
-        """`version` is the one that the order names."""
+    def roll_back(
+        self, order: Rollback, version: str | None, withdrawn: Collection[str], author: str, progress: Progress
+    ) -> Change:
+        """`version` is the one that the order names. `withdrawn` are documents whose purge waits for a hold."""
 
         def attempt(edition: Edition | None) -> Change:
             draft, editions = self._copy_of(edition), list(self._register.history())[::-1]
@@ -62,7 +66,7 @@ class Library:
                 if origins.demo and not self._shelf.origins(edition).demo:
                     raise Conflict("That version is the demo, which never mixes with your own documents.")
                 manifest = with_first_loads(self._shelf, self._register, then)
-                draft.roll_back(manifest, origins, names, correction=order.correction)
+                draft.roll_back(manifest, origins, names, withdrawn, correction=order.correction)
             # With the whole version, the answers come back as they stood beside those documents.
             if order.names:
                 mark_touched(draft)

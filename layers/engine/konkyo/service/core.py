@@ -54,9 +54,12 @@ class Call:
     @cached_property
     def shelf(self) -> ReadersShelf:
         """The documents that the caller may read."""
-        store = self.engine.store
-        withdrawn = {address for purge in waiting_purges(store.catalog) for address in purge.documents}
-        return ReadersShelf(store.blobs, self.access, self.reader, withdrawn)
+        return ReadersShelf(self.engine.store.blobs, self.access, self.reader, self.withdrawn)
+
+    @property
+    def withdrawn(self) -> set[str]:
+        """The addresses of the documents that only a legal hold keeps."""
+        return {address for purge in waiting_purges(self.engine.store.catalog) for address in purge.documents}
 
     @property
     def library(self) -> "Library":

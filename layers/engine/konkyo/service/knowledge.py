@@ -52,7 +52,7 @@ def retire(call: Call, retirement: Retirement) -> Change:
 @handles(ROLL_BACK_KNOWLEDGE)
 def roll_back(call: Call, order: Rollback) -> Change:
     version = None if order.version is None else resolve(call.engine, order.version)
-    return _with_rules(call, call.library.roll_back(order, version, call.caller.name, call.progress))
+    return _with_rules(call, call.library.roll_back(order, version, call.withdrawn, call.caller.name, call.progress))
 
 
 def _with_rules(call: Call, change: Change) -> Change:
