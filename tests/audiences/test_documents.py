@@ -5,7 +5,13 @@ import pytest
 from konkyo import Embedded
 from konkyo.base.errors import BadInput, Forbidden, NotFound
 from konkyo.contract.history import DIFF_KNOWLEDGE, KNOWLEDGE_HISTORY, PREVIEW_KNOWLEDGE, SHOW_SOURCE
-from konkyo.contract.knowledge import EXPORT_KNOWLEDGE, LIST_KNOWLEDGE, RETIRE_KNOWLEDGE
+from konkyo.contract.knowledge import (
+    ADD_KNOWLEDGE,
+    EXPORT_KNOWLEDGE,
+    LIST_KNOWLEDGE,
+    RETIRE_KNOWLEDGE,
+    ROLL_BACK_KNOWLEDGE,
+)
 from tests.audiences.support import (
     EDITOR,
     HR_EDITOR,
@@ -162,3 +168,23 @@ def test_python_gives_groups_and_only_validates_when_asked_to(tmp_path):
         assert not engine.add_knowledge(file, validate_only=True).published
         assert "9,000,000" not in engine.ask(PAY_QUESTION).generated_response
         assert "pay.md: only hr may read it." in engine.add_knowledge(file, audience=["hr"]).notes
+
+
+def test_a_rollback_keeps_the_audience_of_a_row_that_was_reworded_since(service, calendar):
+    sheet = "content,audience\nVisitors park in the yard.,\nThe salary band of a senior engineer is {} yen.,{}\n"
+    calendar("2031-01-10")
+    load(service, {"facts.csv": sheet.format(9000000, "")})
+    calendar("2031-01-12")
+    load(service, {"facts.csv": sheet.format(9500000, "hr")})
+    calendar("2031-01-14")
+    do(service, ROLL_BACK_KNOWLEDGE, version="1")
+    assert (is_told(service, STAFF, "9000000"), is_told(service, MEMBER, "9000000")) == (False, True)
+
+
+def test_a_file_that_a_rollback_gives_its_former_name_keeps_its_audience(service):
+    load(service, {"pay.md": PAY})
+    revision = {"name": "pay v2.md", "data": f"{PAY}\nIt is reviewed yearly.".encode(), "replaces": "pay.md"}
+    do(service, ADD_KNOWLEDGE, files=[revision], audience=["hr"])
+    do(service, ROLL_BACK_KNOWLEDGE, version="1")
+    load(service, {"pay.md": f"{PAY}\nIt is reviewed in April."})
+    assert (is_told(service, STAFF), is_told(service, MEMBER)) == (False, True)

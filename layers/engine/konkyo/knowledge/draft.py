@@ -150,6 +150,7 @@ class Draft:
                 self.remarks.append(f"{name}: it was purged, so it does not come back.")
                 continue
             if name not in self._documents and renamed.get(name) in self._documents.keys() - then.documents.keys():
+                self._restrictions.rename(renamed[name], name)
                 self._rename(renamed[name], name)
             self._bring_back(name, held, histories, correction=correction)
             if name in self._documents and name not in self._origins and name in origins.files:
@@ -248,7 +249,7 @@ class Draft:
         now, since = self._histories(name), self._documents.get(name, held)
         # A file that has gone altogether may have been restricted first.
         shut = self._latest.get(name) if not now else None
-        latest = unpack(self._shelf.document(shut)) if shut else now
+        latest = revisions.under_ids_of(name, unpack(self._shelf.document(shut)) if shut else now, then, self.today)
         if not (correction or held or not since):
             then = revisions.retired(now, now.keys(), self.today, since.since or self.today)
         elif now and not correction:

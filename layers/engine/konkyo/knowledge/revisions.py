@@ -81,9 +81,14 @@ def retired(histories: Histories, ids: Collection[str], today: date, since: date
     return {id: kept for id, history in histories.items() if (kept := ended(history) if id in ids else history)}
 
 
+def under_ids_of(name: str, now: Histories, then: Histories, today: date) -> Histories:
+    """Today's histories, each under the id that its entry had in an earlier version."""
+    return under_new_ids(name, now, list(filter(None, (_named(id, each) for id, each in then.items()))), today)
+
+
 def rolled_back(name: str, now: Histories, then: Histories, today: date) -> Histories:
     """From today on, what counted then counts again. Past days keep the text that they had."""
-    earlier = under_new_ids(name, now, list(filter(None, (_named(id, each) for id, each in then.items()))), today)
+    earlier = under_ids_of(name, now, then, today)
     merged = {}
     for id in (*then, *earlier):
         was, wanted = earlier.get(id, []), then.get(id, [])
