@@ -4,6 +4,7 @@ import pytest
 
 from konkyo import Embedded
 from konkyo.base.errors import BadInput, Forbidden, NotFound
+from konkyo.contract.erasure import PURGE
 from konkyo.contract.history import DIFF_KNOWLEDGE, KNOWLEDGE_HISTORY, PREVIEW_KNOWLEDGE, SHOW_SOURCE
 from konkyo.contract.knowledge import (
     ADD_KNOWLEDGE,
@@ -187,4 +188,15 @@ def test_a_file_that_a_rollback_gives_its_former_name_keeps_its_audience(service
     do(service, ADD_KNOWLEDGE, files=[revision], audience=["hr"])
     do(service, ROLL_BACK_KNOWLEDGE, version="1")
     load(service, {"pay.md": f"{PAY}\nIt is reviewed in April."})
+    assert (is_told(service, STAFF), is_told(service, MEMBER)) == (False, True)
+
+
+def test_a_sync_that_restricts_a_folder_undoes_no_rollback_or_purge(service):
+    files = {"pay.md": PAY.replace("9,000,000", "1"), "parking.md": PARKING}
+    load(service, files | {"pay.md": PAY}, folder="/docs", restore=False)
+    load(service, files, folder="/docs", restore=False)
+    do(service, ROLL_BACK_KNOWLEDGE, version="1")
+    do(service, PURGE, name="parking.md")
+    load(service, files, folder="/docs", restore=False, audience=["hr"])
+    assert [each.name for each in do(service, LIST_KNOWLEDGE).files] == ["pay.md"]
     assert (is_told(service, STAFF), is_told(service, MEMBER)) == (False, True)

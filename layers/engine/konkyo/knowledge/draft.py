@@ -324,6 +324,10 @@ class Draft:
         same = known if known and known.digest == content and former == name else None
         regrouped = self._restrictions.give_file(name, file.path, content, upload)
         redated = same is not None and redates(upload, same) and (upload.restore or self._is_current(name))
+        if same and regrouped and not (upload.restore or redated or self._is_as_read(name, same)):
+            # Reading it again would undo its retirement, rollback or purge.
+            self._set(name, self._restrictions.put_on(name, self._histories(name)))
+            regrouped = False
         if same and not (regrouped or redated or self._reads_again(name, same, restore=upload.restore)):
             self._origins[name] = same.model_copy(update={"path": file.path or same.path})
             return

@@ -12,6 +12,8 @@ from konkyo.ingest.audiences import AUDIENCE_FIELDS, UnclearEntry
 from konkyo.knowledge.histories import Histories, History
 from konkyo.knowledge.versions import Access, Given, Held, Origins, Terms
 
+BEYOND = "{}: it would have an audience that you are not in."
+
 
 class Restrictions:
     """The next `Access`, while an editor changes the knowledge."""
@@ -90,8 +92,20 @@ class Restrictions:
         if label or any(groups.values()):
             entries = [_with_groups(entry, groups) for entry in entries]
         if not self._reader.may_read_all(entry.audience for entry in entries):
-            raise Forbidden(f"{name}: it would have an audience that you are not in.")
+            raise Forbidden(BEYOND.format(name))
         return entries
+
+    def put_on(self, name: str, histories: Histories) -> Histories:
+        """The file's groups, on text that is not read again. It may have stated its own, so none is opened."""
+        groups = {field: self._files[name].applied.get(field, ()) for field in AUDIENCE_FIELDS}
+        if not self._reader.may_read(groups["audience"]):
+            raise Forbidden(BEYOND.format(name))
+
+        def put(history: History) -> History:
+            filled = [each._replace(entry=each.entry and _with_groups(each.entry, groups)) for each in history]
+            return shut_to(filled, groups["audience"])
+
+        return {id: put(history) for id, history in histories.items()}
 
     def access(self, before: Mapping[str, Held], after: Mapping[str, Held]) -> Access:
         files = dict(self._files)
