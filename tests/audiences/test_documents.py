@@ -200,3 +200,16 @@ def test_a_sync_that_restricts_a_folder_undoes_no_rollback_or_purge(service):
     load(service, files, folder="/docs", restore=False, audience=["hr"])
     assert [each.name for each in do(service, LIST_KNOWLEDGE).files] == ["pay.md"]
     assert (is_told(service, STAFF), is_told(service, MEMBER)) == (False, True)
+
+
+@pytest.mark.parametrize("at_once", [True, False])
+def test_restricting_a_folder_shuts_the_past_of_a_file_that_has_left_it(service, calendar, at_once):
+    calendar("2031-01-10")
+    load(service, {"pay.md": PAY, "parking.md": PARKING}, folder="/docs")
+    calendar("2031-01-12")
+    if not at_once:
+        load(service, {"parking.md": PARKING}, folder="/docs")
+    load(service, {"parking.md": PARKING}, folder="/docs", audience=["hr"])
+    assert [is_told(service, each, as_of="2031-01-11") for each in (STAFF, MEMBER)] == [False, True]
+    do(service, ROLL_BACK_KNOWLEDGE, names=["pay.md"])
+    assert [is_told(service, each) for each in (STAFF, MEMBER)] == [False, True]

@@ -24,7 +24,7 @@ from konkyo.knowledge.ids import apart, clashes
 from konkyo.knowledge.likeness import alike, names_an_edition
 from konkyo.knowledge.originals import Unsaved, original_of
 from konkyo.knowledge.renames import look_alikes, renames
-from konkyo.knowledge.restrictions import Restrictions, audience_note, with_audiences_of
+from konkyo.knowledge.restrictions import Restrictions, audience_note, is_within, with_audiences_of
 from konkyo.knowledge.safeguarding import Later
 from konkyo.knowledge.versions import Document, Held, Manifest, Origin, Origins, Shelf, is_answer
 from konkyo.storage.contents import address
@@ -65,9 +65,9 @@ class Draft:
         self._restrictions.give_folders(upload)
         names = {origin.path: name for name, origin in self._origins.items() if origin.path}
         sent = {file.path for file in upload.files}
-        inside = {name for path, name in names.items() if _within(path, upload) and self._is_current(name)}
+        inside = {name for path, name in names.items() if is_within(path, upload) and self._is_current(name)}
         taken = {names[path] for path in sent if path in names}
-        left = {name for path, name in names.items() if path not in sent and _within(path, upload)}
+        left = {name for path, name in names.items() if path not in sent and is_within(path, upload)}
         formers = renames(upload, self._current(), left & inside, self._text)
         lost = left & inside - set(formers.values())
         if upload.source and not upload.allow_loss and 2 * len(lost) > len(inside):
@@ -96,7 +96,9 @@ class Draft:
                     problems += error.message.splitlines()
         for name in left:
             if not self._is_current(name):
-                del self._origins[name]
+                self._restrictions.leave(name, self._origins.pop(name).path)
+        for name in self._restrictions.give_departed(upload):
+            self._regroup(name)
         if len(self._skipped) == len(upload.files):
             problems += self.reasons
         if problems := problems or (self._clashes() if self.unsaved else []):
@@ -326,7 +328,7 @@ class Draft:
         redated = same is not None and redates(upload, same) and (upload.restore or self._is_current(name))
         if same and regrouped and not (upload.restore or redated or self._is_as_read(name, same)):
             # Reading it again would undo its retirement, rollback or purge.
-            self._set(name, self._restrictions.put_on(name, self._histories(name)))
+            self._regroup(name)
             regrouped = False
         if same and not (regrouped or redated or self._reads_again(name, same, restore=upload.restore)):
             self._origins[name] = same.model_copy(update={"path": file.path or same.path})
@@ -357,6 +359,9 @@ class Draft:
             original=self._keep(name, file.data),
             overtaken={path: held for path, held in overtaken.items() if path not in ("", file.path)},
         )
+
+    def _regroup(self, name: str) -> None:
+        self._set(name, self._restrictions.put_on(name, self._histories(name)))
 
     def _keep(self, name: str, data: bytes) -> str:
         """An owner's answer never was a file."""
@@ -401,12 +406,8 @@ class Draft:
             raise Conflict(f"Someone has changed {', '.join(changed)} meanwhile. Look at their change, and load again.")
 
 
-def _within(path: str, upload: Upload) -> bool:
-    return any(map(PurePosixPath(path).is_relative_to, upload.folders))
-
-
 def _in_folder(file: File, upload: Upload) -> bool:
-    return "/" in file.name or _within(file.path, upload)
+    return "/" in file.name or is_within(file.path, upload)
 
 
 def _notes(document: Document, today: date) -> Iterator[str]:

@@ -1,6 +1,6 @@
 """The groups that come with a load rather than in its files. They stay with a file or folder until others are given."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from pathlib import PurePosixPath
 
 from konkyo.base.errors import BadInput, Forbidden
@@ -50,7 +50,7 @@ class Restrictions:
         if name in self.shut:
             raise Forbidden(f"{name}: this name belongs to a file that is for others. Give yours another name.")
         before, given = self._files.get(name, Terms()), _given(upload)
-        if not any(map(PurePosixPath(path).is_relative_to, upload.folders)):
+        if not is_within(path, upload):
             own = before.own | given
         else:
             own = _without_opening(before.own) if upload.audience else before.own
@@ -58,8 +58,20 @@ class Restrictions:
         earlier = before if name in self._files else self._by_digest.get(digest, before)
         kept = {field: groups for field, groups in earlier.applied.items() if groups and field not in given}
         applied = self._inherited(path) | kept | own
-        self._files[name] = before.model_copy(update={"own": own, "applied": applied})
+        self._files[name] = before.model_copy(update={"own": own, "applied": applied, "left": ""})
         return any(applied.get(field, ()) != before.applied.get(field, ()) for field in AUDIENCE_FIELDS)
+
+    def leave(self, name: str, path: str) -> None:
+        self._files[name] = self._files.get(name, Terms()).model_copy(update={"left": path})
+
+    def give_departed(self, upload: Upload) -> Iterator[str]:
+        """A folder's groups are also those of the files that have left it. Gives each whose groups have changed."""
+        for name, terms in list(self._files.items()) if _given(upload) else ():
+            if name not in self.shut and terms.left and is_within(terms.left, upload):
+                regrouped = self.give_file(name, terms.left, "", upload)
+                self.leave(name, terms.left)
+                if regrouped:
+                    yield name
 
     def give_again(self, folders: Mapping[str, Audience], files: Mapping[str, Audience]) -> None:
         """After a restore, so that loading these again does not open them."""
@@ -123,6 +135,10 @@ class Restrictions:
     def _inherited(self, path: str) -> Given:
         places = (*reversed(PurePosixPath(path).parents), PurePosixPath(path))
         return {field: groups for place in places for field, groups in self._folders.get(str(place), {}).items()}
+
+
+def is_within(path: str, upload: Upload) -> bool:
+    return any(map(PurePosixPath(path).is_relative_to, upload.folders))
 
 
 def with_audiences_of(histories: Histories, latest: Mapping[str, Entry]) -> Histories:

@@ -159,6 +159,8 @@ class Terms(Model):
     """It has a label that looks like a restriction, and is for everyone all the same."""
     loader: str = ""
     """The editor who added it, unless that was someone who reads everything."""
+    left: str = added("")
+    """The path that it had, once it has left its folder. Its text still answers for past days."""
 
 
 class Access(Model):
