@@ -6,7 +6,9 @@ import pytest
 
 from konkyo.contract.asking import ASK
 from konkyo.contract.history import PREVIEW_KNOWLEDGE
+from konkyo.contract.knowledge import RETIRE_KNOWLEDGE, ROLL_BACK_KNOWLEDGE
 from konkyo.contract.review import ANSWER_QUESTION, CONFIRM_ANSWERS, LIST_ANSWERS, REVIEW_QUEUE
+from tests.audiences.support import EDITOR, do
 from tests.support import add, call
 
 QUESTION = "How many days off do I get?"
@@ -83,3 +85,19 @@ def test_correcting_a_reported_answer_replaces_it_on_every_day(service, answer):
     assert said(service, day="2030-06-01")[1] == "25"
     (held,) = call(service, LIST_ANSWERS, q="DAYS 25").answers
     assert (held.rewordings, call(service, LIST_ANSWERS, q="27").answers) == ([QUESTION], [])
+
+
+@pytest.mark.parametrize(("revised", "outdated"), [(handbook(28), True), (handbook(gates="seven"), False)])
+def test_a_restored_answer_waits_if_its_document_changed_meanwhile(service, answer, revised, outdated):
+    call(service, RETIRE_KNOWLEDGE, names=answer.change.added)
+    add(service, revised)
+    change = call(service, ROLL_BACK_KNOWLEDGE, names=answer.change.added)
+    assert (change.unconfirmed_answers, is_held_back(service)) == (answer.change.added * outdated, outdated)
+
+
+def test_a_rollback_holds_back_an_answer_that_its_editor_cannot_reach(service):
+    add(service, handbook(26))
+    add(service, handbook())
+    made = call(service, ANSWER_QUESTION, question=QUESTION, answer="You get 27 days off a year.", audience=["hr"])
+    assert do(service, ROLL_BACK_KNOWLEDGE, EDITOR, version="1").unconfirmed_answers == []
+    assert [each.entry_id for each in call(service, REVIEW_QUEUE).outdated_answers] == [made.entry_id]

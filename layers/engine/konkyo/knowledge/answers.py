@@ -1,22 +1,25 @@
 """Owners' answers among the documents: which passages bear on one, and which changes touch it."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
+from contextlib import suppress
 from datetime import date
 
+from konkyo.base.errors import Gone
 from konkyo.base.text import language_of
 from konkyo.contract.audiences import within
 from konkyo.contract.entries import Entry, Passage
 from konkyo.knowledge.differences import changes
 from konkyo.knowledge.draft import Draft
 from konkyo.knowledge.search import in_full_context, terms_of
-from konkyo.knowledge.versions import WORDINGS, Touch, changed_files, is_answer
+from konkyo.knowledge.versions import WORDINGS, Document, Manifest, Shelf, Touch, changed_files, is_answer
 from konkyo.language.concepts import Concept, concepts_of
 from konkyo.language.numbers import Quantity, quantities_in
 from konkyo.language.presence import bag, presence
 
 ABOUT = 0.5
 """The share of what a question, or an answer, mentions that a passage on the same subject mentions too."""
+Earlier = Callable[[str], Document | None]
 
 
 class Subject:
@@ -51,13 +54,30 @@ class Subject:
         return any(each.unit in units for each in self.figures) and self.is_that_of(passage)
 
 
-def mark_touched(draft: Draft) -> None:
+def mark_touched(draft: Draft, *, only_for_others: bool = False) -> None:
     """Hold back each answer that the draft's changes may have outdated, from the day that they take effect."""
     files = sorted(name for name in changed_files(draft.before, draft.after) - draft.reread if not is_answer(name))
-    every = draft.manifest().current()
-    unchanged = (name for name in every if files and is_answer(name) and name not in draft.unsaved)
-    subjects = {name: Subject(draft.document(name).current()[-1]) for name in unchanged}
-    for name, day, file in _touches(draft, files, subjects) if subjects else ():
+    answers = (name for name in draft.manifest().current() if is_answer(name) and name not in draft.unsaved)
+    _mark(draft, [name for name in answers if not (only_for_others and name in draft.after)], files, draft.earlier)
+
+
+def mark_brought_back(draft: Draft, shelf: Shelf, then: Manifest, names: Collection[str]) -> None:
+    """Hold back those of these files that are answers, if the documents have outdated them since that version."""
+
+    def earlier(file: str) -> Document | None:
+        with suppress(Gone):
+            return shelf.document(then.documents[file]) if file in then.documents else None
+        return None
+
+    now = draft.manifest()
+    files = sorted(name for name in changed_files(then.documents, now.documents) if not is_answer(name))
+    _mark(draft, list(filter(is_answer, now.current().keys() & names)), files, earlier)
+
+
+def _mark(draft: Draft, answers: list[str], files: list[str], earlier_of: Earlier) -> None:
+    every = draft.manifest().documents.copy()
+    subjects = {name: Subject(draft.document(name).current()[-1]) for name in answers if files}
+    for name, day, file in _touches(draft, files, earlier_of, subjects) if subjects else ():
         was = every[name].touch or Touch(first=day, files=())
         touch = Touch(first=min(was.first, day), files=tuple(sorted({*was.files, file})))
         every[name] = draft.amend(name, touch=touch)
@@ -65,14 +85,17 @@ def mark_touched(draft: Draft) -> None:
             draft.touched.add(name)
 
 
-def _touches(draft: Draft, files: list[str], subjects: Mapping[str, Subject]) -> Iterator[tuple[str, date, str]]:
+def _touches(
+    draft: Draft, files: list[str], earlier_of: Earlier, subjects: Mapping[str, Subject]
+) -> Iterator[tuple[str, date, str]]:
     by_term = defaultdict(set)
     for name, subject in subjects.items():
         for term in terms_of(subject.concepts):
             by_term[term].add(name)
+    held = draft.manifest().documents
     for file in (each for each in files if each not in draft.renamed.values()):
-        earlier, found = draft.earlier(file), set[str]()
-        for changed in changes(earlier, draft.document(file) if file in draft.after else None):
+        earlier, found = earlier_of(file), set[str]()
+        for changed in changes(earlier, draft.document(file) if file in held else None):
             for each in changed.differences() if changed.last >= draft.today else ():
                 passages = [passage for passage in (each.before, each.after) if passage]
                 if len({(passage.content, passage.headings) for passage in passages}) < len(passages):

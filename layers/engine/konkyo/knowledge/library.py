@@ -7,7 +7,7 @@ from konkyo.base.errors import Conflict, NotFound
 from konkyo.contract.knowledge import DEMO_ENDS, Change, Retirement, Rollback, Upload
 from konkyo.contract.operation import LOCAL, Caller, Progress
 from konkyo.contract.originals import Confirmation
-from konkyo.knowledge.answers import mark_touched
+from konkyo.knowledge.answers import mark_brought_back, mark_touched
 from konkyo.knowledge.draft import Draft
 from konkyo.knowledge.first_loads import with_first_loads
 from konkyo.knowledge.indexes import Indexes
@@ -67,9 +67,9 @@ class Library:
                     raise Conflict("That version is the demo, which never mixes with your own documents.")
                 manifest = with_first_loads(self._shelf, self._register, then)
                 draft.roll_back(manifest, origins, names, withdrawn, correction=order.correction)
-            # With the whole version, the answers come back as they stood beside those documents.
-            if order.names:
-                mark_touched(draft)
+                mark_brought_back(draft, self._shelf, manifest, names)
+            # With the whole version, the editor's answers come back as they stood beside those documents.
+            mark_touched(draft, only_for_others=not order.names)
             return self._publish(edition, draft, author, progress, self._shelf.origins(edition).demo)
 
         return self._register.edit(attempt)
