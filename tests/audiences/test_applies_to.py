@@ -1,6 +1,7 @@
 import pytest
 
-from tests.audiences.support import ask, load, person
+from konkyo.contract.rules import LOAD_RULES
+from tests.audiences.support import ask, do, load, person
 
 QUESTION = "How many days of bereavement leave do I get?"
 LEAVE = "# Bereavement leave\n\nEmployees get {} days of bereavement leave.\n"
@@ -37,3 +38,16 @@ def test_anyone_may_ask_about_another_groups_rule(service):
         service, person("sam", groups=["tokyo"]), "How many days of bereavement leave do employees get in Canada?"
     )
     assert ("3 days" in answer.generated_response, "7 days" in answer.generated_response) == (True, False)
+
+
+@pytest.mark.parametrize(("places", "groups"), [(["canada", "tokyo"], []), (["canada"], []), (["canada"], ["tokyo"])])
+def test_a_rules_statement_does_not_answer_for_everyone_what_is_for_one_group(service, places, groups):
+    question, sentence = "How many days is study leave?", "Study leave is at most {} days."
+    for days, place in enumerate(places, 5):
+        load(service, {f"study-{days}.md": f"# Study\n\n{sentence.format(days)}"}, applies_to=[place])
+    asker = person("tom", groups=groups)
+    before = ask(service, asker, question)
+    do(service, LOAD_RULES, rules=[{"id": "R", "statement": sentence.format(5), "source": {"document": "study-5.md"}}])
+    after = ask(service, asker, question)
+    assert after.decision.decision_type != "assert"
+    assert after.generated_response == before.generated_response

@@ -17,6 +17,8 @@ def merge(judged: Mapping[Origin, Judgement], candidates: Mapping[str, Candidate
     held, *others = ordering.own_first(judged)
     merged = judged[held]
     for origin in others:
+        if origin == "rule" and _depends_on_group(merged, judged[origin], candidates, policy):
+            continue
         merged = _joined(merged, judged[origin], origin in _CURRENT, candidates, policy)
     # Otherwise a poor model's doubt could hand an Assert to a source that the documents contradict.
     if (review := judged[held].review) and review.lowered:
@@ -25,6 +27,18 @@ def merge(judged: Mapping[Origin, Judgement], candidates: Mapping[str, Candidate
     for caveat in dict.fromkeys(caveat for passage in cited for caveat in passage.caveats):
         merged = merged.limited("hedge", Note(name=caveat))
     return merged
+
+
+def _depends_on_group(held: Judgement, rule: Judgement, candidates: Mapping[str, Candidate], policy: Policy) -> bool:
+    """A statement does not say whom it is for. So it gives way to the group's passage that it comes from or beats."""
+    for_some = {id: each.passage for id, each in candidates.items() if each.passage.applies_to}
+    if held.leads and held.leads[0].id in for_some and held.settles(policy) and held.strength(policy) != "assert":
+        return True
+    return any(
+        statement.content in passage.content or statement.source_uri.startswith(passage.source_uri)
+        for statement in (candidates[span.id].passage for span in rule.spans)
+        for passage in for_some.values()
+    )
 
 
 def _joined(
