@@ -60,6 +60,14 @@ def test_a_draft_has_its_documents_audience(service):
     assert {each.rule.audience for each in compose(service, "board.md").drafts} == {("board",)}
 
 
+def test_a_draft_does_not_count_before_the_start_that_its_document_states(service):
+    add(service, {"gifts.md": f"{GIFTS}\n## Start\n\nThis policy takes effect on 1 April 2099.\n"})
+    limit, taste = compose(service).drafts
+    assert (str(limit.rule.valid_from), str(taste.rule.valid_from), limit.problems) == ("2099-04-01", "2099-04-01", ())
+    service.call(APPROVE_RULE, APPROVE_RULE.parse({"rule_id": limit.rule.id}))
+    assert evaluate(service, {"amount": 4000}).verdict == "NOT_APPLICABLE"
+
+
 def test_a_wrong_name_or_a_dead_provider_is_an_error_and_saves_nothing(service, provider):
     with pytest.raises(NotFound, match=r"gifts\.md comes close"):
         compose(service, "gift.md")

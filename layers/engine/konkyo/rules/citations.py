@@ -13,9 +13,11 @@ from konkyo.base.errors import Gone
 from konkyo.base.text import fold
 from konkyo.contract.entries import Entry
 from konkyo.contract.rule_definition import Source
+from konkyo.ingest.passages import split
 from konkyo.ingest.passages.front_matter import without_front_matter
 from konkyo.knowledge.clauses import Clause, clauses_of
 from konkyo.knowledge.histories import Histories, claims, dated, text_on, unpack
+from konkyo.knowledge.starts import with_later_starts
 from konkyo.knowledge.versions import Document, Held, is_answer
 from konkyo.rules.packs.legal import plain_reference
 
@@ -89,6 +91,19 @@ class Texts:
                 [dated(entry, date.min, date.max, id) for id, entry in found if entry]
             )
         return self._clauses[name, day] if name else []
+
+    def later_starts(self, name: str, day: date) -> dict[str, date]:
+        """By passage id, each start after this day that its text states and no owner has settled."""
+        histories = self._histories(name).items()
+        held = ((id, each[at]) for id, each in histories if (at := timeline.counting(claims(each), day)) is not None)
+        entries = (dated(each.entry, date.min, date.max, id) for id, each in held if each.entry and not each.settled)
+        return {
+            passage.id: timeline.day_after(doubt.last)
+            for entry in entries
+            for passage in with_later_starts(split(entry))
+            for doubt in passage.doubts
+            if doubt.last >= day
+        }
 
     def cited(self, source: Source, name: str, day: date) -> Clause | None:
         document, clause = parts(source)

@@ -50,6 +50,8 @@ class Section(NamedTuple):
     headings: tuple[str, ...]
     passages: tuple[str, ...]
     audience: Audience
+    start: date | None
+    """The day on which the document says that it begins, if that is still to come."""
 
     @property
     def text(self) -> str:
@@ -80,10 +82,11 @@ class Regulation:
             near = documents.nearly_named(wanted)
             raise NotFound(f"No document in force is called {name}." + (f" {near} comes close." if near else ""))
         self.file, self._documents, self._today = file, documents, today
+        starts = documents.later_starts(file, today)
         self.sections = [
-            Section(headings, texts, audience)
-            for (_, headings, audience), passages in groupby(
-                clauses[0].passages, lambda each: (each.entry_id, each.headings, each.audience)
+            Section(headings, texts, audience, start)
+            for (_, headings, audience, start), passages in groupby(
+                clauses[0].passages, lambda each: (each.entry_id, each.headings, each.audience, starts.get(each.id))
             )
             for texts in _packed([each.content for each in passages])
         ]
@@ -124,7 +127,7 @@ class Regulation:
         # The same on a second run, which then revises the draft and does not add another.
         key = repr((self.file, section.headings, statement, sum(each.statement == statement for each in earlier)))
         fields = {"statement": statement, "modality": modality, "source": source, "audience": section.audience}
-        return Rule.checked({"id": f"R-{digest(key.encode())[:8]}", **fields})
+        return Rule.checked({"id": f"R-{digest(key.encode())[:8]}", "valid_from": section.start, **fields})
 
     def _elsewhere(self, section: Section) -> Iterator[Section]:
         """Those that it names come first, then the nearest. None is for a narrower audience than the rule will be."""
