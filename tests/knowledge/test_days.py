@@ -317,3 +317,9 @@ def test_a_copy_of_what_was_in_force_is_signed_whole(service, calendar, monkeypa
     ):
         with pytest.raises(Unproven):
             proofs.check_copy(wrong, key, None)
+
+
+def test_a_copy_says_that_a_text_states_a_later_start(service):
+    add(service, {"a.md": f"{fee(4)}\n\nThis policy takes effect on 1 April 2099."})
+    copies = (proofs.copy_lines(service, CopyQuery(day=day)) for day in ("2099-03-31", "2099-04-01"))
+    assert [b"starts_later" in b"".join(lines) for lines in copies] == [True, False]

@@ -1,10 +1,11 @@
 """A version's documents, cut and analysed. They are kept, so that the next version prepares only what has changed."""
 
+from collections.abc import Container
 from typing import NamedTuple
 
 from konkyo.base.model import Model
 from konkyo.base.version import __version__
-from konkyo.contract.entries import Passage
+from konkyo.contract.entries import Entry, Passage
 from konkyo.contract.operation import Progress
 from konkyo.ingest.passages import split
 from konkyo.knowledge.index_keywords import analysed
@@ -27,6 +28,11 @@ class Prepared(NamedTuple):
     """A header, then a line for each document: its address, a space and its part."""
 
 
+def passages_of(entry: Entry, settled: Container[str]) -> list[Passage]:
+    """With the doubts that its own words raise. `settled` are the entries whose first day an owner has named."""
+    return split(entry) if entry.id in settled else with_later_starts(split(entry))
+
+
 def prepare(shelf: Shelf, manifest: Manifest, earlier: bytes | None, progress: Progress) -> Prepared:
     header, *lines = (earlier or b"").split(b"\n")
     known = {line[: line.index(b" ")]: line for line in lines} if header == _HEADER else {}
@@ -42,11 +48,7 @@ def prepare(shelf: Shelf, manifest: Manifest, earlier: bytes | None, progress: P
         else:
             document = shelf.document(held)
             settled = document.settled()
-            cut = [
-                passage
-                for entry in document.entries
-                for passage in (split(entry) if entry.id in settled else with_later_starts(split(entry)))
-            ]
+            cut = [passage for entry in document.entries for passage in passages_of(entry, settled)]
             part = _Part(passages=cut, terms=list(map(analysed, cut)))
             line = address + b" " + part.model_dump_json(exclude_defaults=True).encode()
         passages += (passage.doubted(*held.doubts(passage.valid_from)) for passage in part.passages)

@@ -48,11 +48,16 @@ def _was_published(engine: Engine, subject: Subject, version: str) -> bool:
 
 
 def _items(engine: Engine, place: Place, day: date) -> Iterator[Model]:
+    from konkyo.knowledge.prepared import passages_of
+
     for term in engine.rules.get(place.rules, RuleSet).terms if place.rules else ():
         if term.first_day <= day <= term.last_day:
             yield _RuleItem(rule=term.rule, revision=term.revision, caveats=["unconfirmed"] if term.unconfirmed else [])
     for name, held in with_first_loads(engine.shelf, engine.register("knowledge"), place.knowledge).documents.items():
-        for entry in engine.shelf.document(held).entries:
+        document = engine.shelf.document(held)
+        settled = document.settled()
+        for entry in document.entries:
             if entry.in_force(day):
-                caveats = [each.caveat for each in held.doubts(entry.valid_from) if each.first <= day <= each.last]
+                passages = (each.doubted(*held.doubts(entry.valid_from)) for each in passages_of(entry, settled))
+                caveats = sorted({caveat for each in passages for caveat in each.on(day).caveats})
                 yield _EntryItem(file=name, entry=entry, caveats=caveats)
