@@ -71,7 +71,7 @@ def test_a_trace_replays_on_its_own_versions_and_nothing_is_recorded(service, li
         add(service, {"site.csv": f"id,content\ngates,The gates open at {hour}:00.\n"})
     service.call(AMEND_POLICY, Amendment.checked({"taboo": {"rules": [{"id": "yard", "phrases": ["gates"]}]}}))
     head, indexes = service.engine.store.log.head(0), service.engine.store.blobs.names("indexes")
-    assert replay(service, trace_id, live).model_dump() == AGREED
+    assert replay(service, trace_id, live).model_dump() == AGREED | ({"changed_since": ["knowledge"]} if live else {})
     assert (service.engine.store.log.head(0), service.engine.store.blobs.names("indexes")) == (head, indexes)
 
 

@@ -89,6 +89,6 @@ def test_an_empty_variable_does_not_make_the_working_folder_a_store(monkeypatch)
 
 def test_a_slip_in_a_path_or_an_option_is_named(table, tmp_path):
     assert "is a file. A store is a folder" in konkyo("knowledge", "add", table, "--data", table).stderr
-    assert "--json or --csv, not both" in konkyo("evaluate", table, "--json", "--csv").stderr
+    assert "only one of --json, --csv" in konkyo("evaluate", table, "--json", "--csv").stderr
     (tmp_path / "moved.md").symlink_to(tmp_path / "nowhere.md")
     assert "moved.md: it is a link" in konkyo("knowledge", "add", tmp_path, "--data", tmp_path / ".data").stderr

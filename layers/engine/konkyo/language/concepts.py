@@ -110,14 +110,14 @@ def concepts_of(question: str, glossary: Glossary = (), words: str | None = None
     return tuple(found.values())[:MOST_CONCEPTS]
 
 
-def _marks_names(question: str) -> bool:
+def marks_names(question: str) -> bool:
     """Capitals say nothing in a question that is all capitals, or has one on every word."""
     return re.search(r"\b[a-z]|[ぁ-ゖ]", question) is not None or len(question.split()) < 3
 
 
 def _english(question: str, known: dict[str, Wordings]) -> Iterator[tuple[str, float]]:
     words = _TOKEN.findall(re.sub(r"(?<=\w)['’]\w{1,2}\b", "", question))
-    names, openers = _marks_names(question), re.findall(r"[.?!:] (\w+)", question)
+    names, openers = marks_names(question), re.findall(r"[.?!:] (\w+)", question)
     at = 0
     while at < len(words):
         sizes = range(min(_LONGEST_PHRASE_WORDS, len(words) - at), 1, -1)

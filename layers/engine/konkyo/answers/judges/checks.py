@@ -9,7 +9,7 @@ from typing import Literal
 
 from konkyo.answers.judgement import Strength
 from konkyo.base.text import fold, tidy
-from konkyo.language.concepts import Concept, concepts_of
+from konkyo.language.concepts import Concept, concepts_of, marks_names
 from konkyo.language.facets import FACETS
 from konkyo.language.labels import codes_in
 from konkyo.language.numbers import quantities_in
@@ -90,7 +90,7 @@ def mismatches(asked: Asked, text: str, *, across: bool = False) -> list[Mismatc
         "facet": any(_differ(set(facet.found_in(question)), set(facet.found_in(text))) for facet in FACETS),
         # The article would pass for the A of "Product A".
         "name": "a" in codes_in(question) - codes_in(text) or any(_has_sibling(each.word, text) for each in partial),
-        "modifier": any(_is_replaced(each, asked, text) for each in absent),
+        "modifier": any(_is_proper(each, question) or _is_replaced(each, asked, text) for each in absent),
         "word": bool(absent),
         "part": bool(partial),
         "follow_up": bool(asked.before and asked.fragment) and any(_names_a_case(each) for each in lacking),
@@ -114,6 +114,11 @@ def _values(text: str, unit: str) -> set[str]:
 def _periods(text: str) -> set[str]:
     folded = fold(text)
     return {period for period, pattern in _PERIODS.items() if pattern.search(folded)}
+
+
+def _is_proper(concept: Concept, question: str) -> bool:
+    """A place, a person or a product has no synonym that a model could know."""
+    return concept.word[0].isupper() and marks_names(question) and not question.startswith(f"{concept.word} ")
 
 
 def _has_sibling(word: str, text: str) -> bool:
