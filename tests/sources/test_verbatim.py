@@ -26,3 +26,14 @@ def test_a_marked_document_that_is_too_long_is_not_cut(tmp_path):
         answer = ask(service, QUESTION)
     assert kind(answer) == "defer"
     assert "may only be given whole" in answer.generated_response
+
+
+def test_a_marked_document_is_hedged_if_any_part_of_it_starts_later(tmp_path):
+    later = "\n\n## Alarm\n\nThis section takes effect on 1 April 2999. Set the alarm last."
+    with configured(tmp_path, verbatim=["*.md"]) as service:
+        add(service, {"closing.md": DRILL + later})
+        answer = ask(service, QUESTION)
+        assert (kind(answer), answer.verbatim, "later start date" in answer.generated_response) == ("hedge", True, True)
+        assert replay(service, answer).result == "deterministic"
+    with configured(tmp_path) as bare:
+        assert kind(ask(bare, QUESTION)) == "assert"

@@ -21,7 +21,7 @@ from konkyo.feedback.held import file_of, held_answers
 from konkyo.feedback.rechecking import ask_again
 from konkyo.knowledge.answers import Subject
 from konkyo.knowledge.search import Query
-from konkyo.knowledge.versions import WORDINGS, Shelf
+from konkyo.knowledge.versions import WORDINGS, KnowledgeVersions
 from konkyo.pipeline.engine import Engine
 from konkyo.pipeline.recording import Recording
 from konkyo.replay.scratch import scratch_engine
@@ -33,7 +33,12 @@ _CREDIT = {"en": "Answered by {author} on {day}", "ja": "{author} の回答（{d
 
 
 def publish(
-    engine: Engine, shelf: Shelf, given: OwnersAnswer, traces: Iterable[Recording], owner: Caller, progress: Progress
+    engine: Engine,
+    shelf: KnowledgeVersions,
+    given: OwnersAnswer,
+    traces: Iterable[Recording],
+    owner: Caller,
+    progress: Progress,
 ) -> Answered:
     """A trace leaves the queue only if its own wording is now asserted: a group may hold a question that differs."""
     own = (Question(text=text) for text in (given.question, *given.rewordings))

@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 
 from konkyo.contract.review import HeldAnswer
-from konkyo.knowledge.versions import WORDINGS, Shelf, is_answer
+from konkyo.knowledge.versions import WORDINGS, KnowledgeVersions, is_answer
 
 
 def file_of(entry_id: str) -> str:
     return f"answers/{entry_id}.json"
 
 
-def held_answers(shelf: Shelf, version: str, *, only_unconfirmed: bool = False) -> Iterator[HeldAnswer]:
+def held_answers(shelf: KnowledgeVersions, version: str, *, only_unconfirmed: bool = False) -> Iterator[HeldAnswer]:
     for name, held in shelf.manifest(version).current().items():
         if is_answer(name) and (held.touch or not only_unconfirmed):
             entry = shelf.document(held).current()[-1]

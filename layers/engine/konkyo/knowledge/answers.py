@@ -12,7 +12,7 @@ from konkyo.contract.entries import Entry, Passage
 from konkyo.knowledge.differences import changes
 from konkyo.knowledge.draft import Draft
 from konkyo.knowledge.search import in_full_context, terms_of
-from konkyo.knowledge.versions import WORDINGS, Document, Manifest, Shelf, Touch, changed_files, is_answer
+from konkyo.knowledge.versions import WORDINGS, Document, KnowledgeVersions, Manifest, Touch, changed_files, is_answer
 from konkyo.language.concepts import Concept, concepts_of
 from konkyo.language.numbers import Quantity, quantities_in
 from konkyo.language.presence import bag, presence
@@ -61,7 +61,7 @@ def mark_touched(draft: Draft, *, only_for_others: bool = False) -> None:
     _mark(draft, [name for name in answers if not (only_for_others and name in draft.after)], files, draft.earlier)
 
 
-def mark_brought_back(draft: Draft, shelf: Shelf, then: Manifest, names: Collection[str]) -> None:
+def mark_brought_back(draft: Draft, shelf: KnowledgeVersions, then: Manifest, names: Collection[str]) -> None:
     """Hold back those of these files that are answers, if the documents have outdated them since that version."""
 
     def earlier(file: str) -> Document | None:

@@ -26,7 +26,7 @@ from konkyo.knowledge.originals import Unsaved, original_of
 from konkyo.knowledge.renames import look_alikes, renames
 from konkyo.knowledge.restrictions import Restrictions, audience_note, is_within, with_audiences_of
 from konkyo.knowledge.safeguarding import Later
-from konkyo.knowledge.versions import Document, Held, Manifest, Origin, Origins, Shelf, is_answer
+from konkyo.knowledge.versions import Document, Held, KnowledgeVersions, Manifest, Origin, Origins, is_answer
 from konkyo.storage.contents import address
 
 MAX_PROBLEMS = 2000
@@ -34,7 +34,9 @@ _REASONS_A_FILE = 5
 
 
 class Draft:
-    def __init__(self, shelf: Shelf, manifest: Manifest, origins: Origins, editor: Caller, today: date) -> None:
+    def __init__(
+        self, shelf: KnowledgeVersions, manifest: Manifest, origins: Origins, editor: Caller, today: date
+    ) -> None:
         """Files that are not wholly for the editor are set aside, and come through unchanged."""
         self._shelf = shelf
         self.today = today

@@ -3,10 +3,10 @@
 from datetime import date
 
 from konkyo.audit.register import Register
-from konkyo.knowledge.versions import Manifest, Shelf
+from konkyo.knowledge.versions import KnowledgeVersions, Manifest
 
 
-def with_first_loads(shelf: Shelf, register: Register, version: str) -> Manifest:
+def with_first_loads(shelf: KnowledgeVersions, register: Register, version: str) -> Manifest:
     """A file counts from the start of its unbroken stay: an undated replacement was then a correction."""
     manifest = shelf.manifest(version)
     if all(held.since for held in manifest.documents.values()):

@@ -15,7 +15,7 @@ from konkyo.knowledge.first_loads import with_first_loads
 from konkyo.knowledge.index import RECIPE, Index, build_index
 from konkyo.knowledge.index_keywords import analysed
 from konkyo.knowledge.namesakes import telling_folders, titled
-from konkyo.knowledge.versions import Shelf
+from konkyo.knowledge.versions import KnowledgeVersions
 from konkyo.models.local import LocalModels
 from konkyo.storage.derived import get_derived, put_derived
 from konkyo.storage.protocols import Blobs
@@ -56,7 +56,7 @@ class Indexes:
 
         current = self._key(self._register.version())
         earlier = self._blobs.folder(current)
-        shelf = Shelf(self._blobs)
+        shelf = KnowledgeVersions(self._blobs)
         manifest = with_first_loads(shelf, self._register, version)
         prepared = prepare(shelf, manifest, get_derived(self._blobs, f"{current}.prepared"), progress)
         # Namesakes come and go while a document stays as it is, so its prepared passages leave them out.

@@ -12,14 +12,14 @@ from konkyo.knowledge.draft import Draft
 from konkyo.knowledge.first_loads import with_first_loads
 from konkyo.knowledge.indexes import Indexes
 from konkyo.knowledge.safeguarding import Later
-from konkyo.knowledge.versions import Access, Origins, Shelf
+from konkyo.knowledge.versions import Access, KnowledgeVersions, Origins
 
 INDEXES_KEPT = 3
 """Questions in flight may still be reading the versions just before the current one."""
 
 
 class Library:
-    def __init__(self, shelf: Shelf, register: Register, indexes: Indexes, editor: Caller = LOCAL) -> None:
+    def __init__(self, shelf: KnowledgeVersions, register: Register, indexes: Indexes, editor: Caller = LOCAL) -> None:
         self._shelf = shelf
         self._register = register
         self._indexes = indexes

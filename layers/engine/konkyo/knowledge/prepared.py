@@ -10,7 +10,7 @@ from konkyo.contract.operation import Progress
 from konkyo.ingest.passages import split
 from konkyo.knowledge.index_keywords import analysed
 from konkyo.knowledge.starts import with_later_starts
-from konkyo.knowledge.versions import Manifest, Shelf
+from konkyo.knowledge.versions import KnowledgeVersions, Manifest
 
 _HEADER = f"prepared 4, by {__version__}".encode()
 
@@ -33,7 +33,7 @@ def passages_of(entry: Entry, settled: Container[str]) -> list[Passage]:
     return split(entry) if entry.id in settled else with_later_starts(split(entry))
 
 
-def prepare(shelf: Shelf, manifest: Manifest, earlier: bytes | None, progress: Progress) -> Prepared:
+def prepare(shelf: KnowledgeVersions, manifest: Manifest, earlier: bytes | None, progress: Progress) -> Prepared:
     header, *lines = (earlier or b"").split(b"\n")
     known = {line[: line.index(b" ")]: line for line in lines} if header == _HEADER else {}
     documents = manifest.documents.values()

@@ -17,7 +17,7 @@ from konkyo.contract.operation import LOCAL, Progress
 from konkyo.knowledge.draft import Draft
 from konkyo.knowledge.indexes import Indexes
 from konkyo.knowledge.library import Library
-from konkyo.knowledge.versions import Held, Manifest, Shelf
+from konkyo.knowledge.versions import Held, KnowledgeVersions, Manifest
 from konkyo.storage.protocols import Blobs
 
 # Read from the bytes, so that a trace of any engine version is recognised.
@@ -57,7 +57,7 @@ def _digests(ids: Iterable[str]) -> frozenset[str]:
 class Purger:
     def __init__(self, blobs: Blobs, register: Register, library: Library, indexes: Indexes) -> None:
         self._blobs = blobs
-        self._shelf = Shelf(blobs)
+        self._shelf = KnowledgeVersions(blobs)
         self._register = register
         self._library = library
         self._indexes = indexes

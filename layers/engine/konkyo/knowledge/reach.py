@@ -5,11 +5,11 @@ from contextlib import suppress
 
 from konkyo.base.errors import Gone
 from konkyo.contract.audiences import Reader
-from konkyo.knowledge.versions import Access, Document, Held, Manifest, Shelf
+from konkyo.knowledge.versions import Access, Document, Held, KnowledgeVersions, Manifest
 from konkyo.storage.protocols import Blobs
 
 
-class ReadersShelf(Shelf):
+class ReadersShelf(KnowledgeVersions):
     """A file's latest audience holds for its earlier versions too, even once it is retired."""
 
     def __init__(self, blobs: Blobs, access: Access, reader: Reader, withdrawn: Collection[str] = ()) -> None:

@@ -9,10 +9,10 @@ from konkyo.contract.audiences import Audience
 from konkyo.contract.holds import Restriction
 from konkyo.knowledge.histories import Histories, History, unpack
 from konkyo.knowledge.restrictions import shut_to
-from konkyo.knowledge.versions import Access, Held, Shelf, Terms
+from konkyo.knowledge.versions import Access, Held, KnowledgeVersions, Terms
 
 
-def new_restrictions(shelf: Shelf, before: Access, after: Access) -> Iterator[Restriction]:
+def new_restrictions(shelf: KnowledgeVersions, before: Access, after: Access) -> Iterator[Restriction]:
     for path, given in after.folders.items():
         if (audience := given.get("audience")) and audience != before.folders.get(path, {}).get("audience"):
             yield Restriction(kind="folder", name=path, audience=audience)
@@ -33,7 +33,7 @@ def _within(name: str, was: dict[str, Audience], now: dict[str, Audience]) -> It
         yield Restriction(kind="file", name=name, audience=audiences.pop())
 
 
-def _audiences(shelf: Shelf, held: Held | None) -> dict[str, Audience]:
+def _audiences(shelf: KnowledgeVersions, held: Held | None) -> dict[str, Audience]:
     with suppress(Gone):
         histories = unpack(shelf.document(held) if held else None)
         return {id: entry.audience for id, history in histories.items() if (entry := history[-1].entry)}

@@ -180,7 +180,7 @@ class Origins(Model):
     access: Access = added(Access())
 
 
-class Shelf(Contents):
+class KnowledgeVersions(Contents):
     def __init__(self, blobs: Blobs) -> None:
         super().__init__(blobs, "knowledge")
         self.originals = Originals(blobs)

@@ -127,6 +127,6 @@ def read_subject(state: State, context: Context) -> ReadSubject:
 def _consult(posed: PosedSubject, context: Context) -> Judgements:
     if not context.providers:
         return Judgements()
-    from konkyo.pipeline.counsel import judge_norms
+    from konkyo.rules import norms
 
-    return judge_norms(posed, context)
+    return norms.judge(posed, context.engine.reasoner, context.deadline)

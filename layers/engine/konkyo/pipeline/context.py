@@ -125,9 +125,10 @@ class Context:
         return cast(Model, getattr(self._outside(), name)(request, self.deadline))
 
     def _ask_sources(self, name: str, request: Model) -> Model:
-        return cast(Model, getattr(self._live_sources(), name)(request))
+        return cast(Model, getattr(self.live_sources(), name)(request))
 
-    def _live_sources(self) -> LiveSources:
+    def live_sources(self) -> LiveSources:
+        """Not observed, so only for use inside an observation."""
         version = need(self._state.frozen).versions.knowledge
         reader, day = self._state.request.reader, need(self._state.received).day
         return LiveSources(lambda: self.engine.indexes.open(version), self.engine.models, reader, day)

@@ -11,7 +11,7 @@ from konkyo.audit.register import Edition, Register, Subject, today
 from konkyo.base.model import Model
 from konkyo.contract.knowledge import Retirement
 from konkyo.contract.operation import quietly
-from konkyo.knowledge.versions import Shelf
+from konkyo.knowledge.versions import KnowledgeVersions
 from konkyo.models.llm.secrets import ReadSecret
 from konkyo.models.llm.settings import Providers
 from konkyo.models.settings import ModelSettings
@@ -50,7 +50,7 @@ class Engine:
         self.providers = providers or Providers()
         self.read_secret = read_secret
         self.chain = Chain(store)
-        self.shelf = Shelf(store.blobs)
+        self.shelf = KnowledgeVersions(store.blobs)
         self.policies = Policies(store.blobs, self.register("policy"))
         self.rules = RuleVersions(store.blobs)
         self.outside: Outside | None = None

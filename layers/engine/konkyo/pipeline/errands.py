@@ -87,12 +87,15 @@ class Trip:
     def _judge(self, pool: Pool) -> Judgement:
         from konkyo.answers.judges.passages import judge_documents, judge_unindexed
         from konkyo.answers.judges.tools import judge_results
+        from konkyo.answers.whole import with_all_its_caveats
 
         context, asked, policy = self._context, self._asked, self._context.confidence
         match pool.origin:
             case "knowledge":
                 local = judge_documents(asked, pool, self._state.request.groups, policy, self._effort, context.scorers)
-                return self._reviewed(pool, local) if "small" in context.providers else local
+                found = self._reviewed(pool, local) if "small" in context.providers else local
+                patterns = context.setup.verbatim
+                return with_all_its_caveats(found, pool, patterns, context.live_sources()) if patterns else found
             case "tool":
                 now, glossary = self._received.time, context.policy.glossary
                 return judge_results(

@@ -7,7 +7,7 @@ from functools import cache
 from konkyo.audit.register import Edition, Register
 from konkyo.contract.rule_definition import Source
 from konkyo.knowledge.clauses import Clause, successor
-from konkyo.knowledge.versions import Held, Shelf
+from konkyo.knowledge.versions import Held, KnowledgeVersions
 from konkyo.rules.citations import Texts
 from konkyo.rules.ledger import Anchor, Ledger, Revision
 
@@ -15,13 +15,13 @@ Worded = tuple[date, date, str]
 """Days, and the digest of a clause's wording on them. It is empty while there is no such clause."""
 
 
-def texts_of(shelf: Shelf, version: str) -> Texts:
+def texts_of(shelf: KnowledgeVersions, version: str) -> Texts:
     files = shelf.manifest(version).documents
     return Texts(files, lambda name: shelf.document(files[name]))
 
 
 class Anchors:
-    def __init__(self, shelf: Shelf, register: Register, texts: Texts) -> None:
+    def __init__(self, shelf: KnowledgeVersions, register: Register, texts: Texts) -> None:
         """`texts` are the documents to follow the clauses into: the current ones, or a draft's."""
         self._shelf = shelf
         self._register = register

@@ -16,7 +16,7 @@ from konkyo.contract.rule_standing import Act
 from konkyo.contract.rules import DraftId, NewDraft, NewValue, RuleChange, RuleLoad, RulesChanged
 from konkyo.contract.timeline import Period
 from konkyo.ingest.tables import refuse_all
-from konkyo.knowledge.versions import Shelf, changed_files
+from konkyo.knowledge.versions import KnowledgeVersions, changed_files
 from konkyo.rules.audiences import put_back, restricted, set_aside
 from konkyo.rules.compiled import Compiled
 from konkyo.rules.editing import Editing
@@ -36,7 +36,9 @@ MAX_WARNINGS = 20
 
 
 class Rulebook:
-    def __init__(self, versions: RuleVersions, register: Register, knowledge: Register, shelf: Shelf) -> None:
+    def __init__(
+        self, versions: RuleVersions, register: Register, knowledge: Register, shelf: KnowledgeVersions
+    ) -> None:
         self._versions = versions
         self._register = register
         self._knowledge = knowledge

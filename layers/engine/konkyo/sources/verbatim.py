@@ -1,19 +1,22 @@
 """Documents that are given whole or not at all, since a part of a checklist reads like all of it."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from fnmatch import fnmatchcase
-from itertools import chain
+from itertools import chain, count
 
 from konkyo.base.errors import Gone
 from konkyo.base.model import Model
 from konkyo.base.text import fold
-from konkyo.contract.entries import Passage
+from konkyo.contract.entries import Caveat, Passage
 from konkyo.ingest.passages.front_matter import without_front_matter
 from konkyo.ingest.passages.unseen import live_text
-from konkyo.knowledge.versions import Shelf
+from konkyo.knowledge.search import Wanted
+from konkyo.knowledge.versions import KnowledgeVersions
+from konkyo.sources.searching import Searchable
 from konkyo.sources.tools.calls import MAX_RESULT_BYTES
 
+_AT_ONCE = 100
 _REVISION = re.compile(r"@\d{4}-\d\d-\d\d$")
 
 
@@ -33,7 +36,16 @@ def is_verbatim(passage: Passage, patterns: Sequence[str]) -> bool:
     return any(fnmatchcase(name, f"*/{fold(pattern)}") for name in names for pattern in patterns)
 
 
-def read_whole(shelf: Shelf, version: str, name: EntryName) -> Whole:
+def caveats_of(entry_id: str, base: Searchable) -> Iterator[Caveat]:
+    """Those of every passage that the entry was split into."""
+    for first in count(1, _AT_ONCE):
+        ids = tuple(f"{entry_id}#{number}" for number in range(first, first + _AT_ONCE))
+        if not (passages := base.passages(Wanted(ids=ids)).passages):
+            return
+        yield from (caveat for passage in passages for caveat in passage.caveats)
+
+
+def read_whole(shelf: KnowledgeVersions, version: str, name: EntryName) -> Whole:
     documents = shelf.manifest(version).documents
     likely = (documents[file] for file in (_REVISION.sub("", name.id), name.source_uri) if file in documents)
     for held in chain(likely, documents.values()):
