@@ -2,7 +2,9 @@ import json
 
 import pytest
 
+from konkyo.audit.erasure import holds_text
 from konkyo.base.errors import NotFound, Unavailable
+from konkyo.contract.erasure import PURGE
 from konkyo.contract.models import COMPOSE_RULES
 from konkyo.contract.rules import APPROVE_RULE, RULE_CLAUSE, SEARCH_RULES
 from tests.llm.provider import Status
@@ -82,3 +84,11 @@ def test_the_command_lists_what_was_left_plain(service, provider, tmp_path):
     done = konkyo("compose", "--document", "Gifts", "--config", config, "--data", tmp_path / "data")
     assert "gifts.md Taste" in done.stdout.partition("Left as plain statements:")[2], done.stderr
     assert (done.returncode, "2 drafts, 1 with a formula" in done.stdout) == (1, True)
+
+
+def test_a_purge_erases_the_drafting_records_of_that_document_alone(service):
+    add(service, {"other.md": GIFTS.replace("Gifts", "Presents")})
+    compose(service, "Gifts")
+    compose(service, "other.md")
+    service.call(PURGE, PURGE.parse({"name": "gifts.md"}))
+    assert list(map(holds_text, service.engine.store.log.recent(["drafting"]))) == [True] * 4 + [False] * 4

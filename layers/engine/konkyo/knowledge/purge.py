@@ -81,6 +81,10 @@ class Purger:
         )
         return {name}.union(*(names for names in files if name in names))
 
+    def names_in(self, purge: Purge) -> set[str]:
+        files = (each for version in purge.versions for each in self._shelf.get(version, Manifest).documents.items())
+        return {name for name, held in files if held.address in purge.entries}
+
     def first_published(self, purge: Purge) -> Edition | None:
         return next((edition for edition in self._register.history() if edition.version in purge.versions), None)
 

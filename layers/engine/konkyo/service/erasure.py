@@ -31,6 +31,7 @@ from konkyo.contract.erasure import (
 from konkyo.contract.holds import RELEASE_HOLD, HeldPurge, Safeguard
 from konkyo.contract.intents import TRANSLATION
 from konkyo.contract.knowledge import ADD_KNOWLEDGE, RETIRE_KNOWLEDGE, ROLL_BACK_KNOWLEDGE
+from konkyo.contract.models import CALL_PART
 from konkyo.contract.operation import Nothing
 from konkyo.contract.review import CLOSE_REVIEW, CONFIRM_ANSWERS, REOPEN_REVIEW
 from konkyo.contract.rules import LOAD_RULES
@@ -212,8 +213,16 @@ def _purge(call: Call, documents: set[str], *, again: bool = False) -> int:
 
 
 def _ever_touched(store: Store, purger: "Purger", plan: "Purge") -> Iterable[Stored]:
-    first = purger.first_published(plan)
-    return _touched(store, plan, seal_before(store, first.record_id)) if first else ()
+    if first := purger.first_published(plan):
+        yield from _touched(store, plan, seal_before(store, first.record_id))
+        yield from _drafted_from(store, purger.names_in(plan))
+
+
+def _drafted_from(store: Store, names: set[str]) -> Iterator[Stored]:
+    for stored in store.log.recent(["drafting"]):
+        with suppress(KonkyoError):
+            if from_json(open_parts(stored)[CALL_PART])["request"].get("document") in names:
+                yield stored
 
 
 def _touched(store: Store, plan: "Purge", seal: int) -> Iterator[Stored]:

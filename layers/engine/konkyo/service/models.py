@@ -112,6 +112,8 @@ def compose_rules(call: Call, given: contract.Regulation) -> contract.ComposedRu
     texts = texts_of(call.shelf, call.engine.register("knowledge").version())
     regulation = Regulation(texts, given.document, call.engine.today())
     llm, facts, sections = _llm(call, "drafting", given).for_drafting(), _facts(call), regulation.sections
+    # A purge finds these records by the file's own name.
+    given = given.model_copy(update={"document": regulation.file})
     done = contract.ComposedRules(document=regulation.file, drafts=[], without_obligation=[], unread=[], calls=[])
     for start in range(0, len(sections), AT_ONCE):
         call.progress("Drafting", start, len(sections))
