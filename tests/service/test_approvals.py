@@ -9,9 +9,10 @@ from konkyo.base.errors import AwaitingApproval, Conflict, Forbidden, NotFound
 from konkyo.contract.approvals import APPROVE_CHANGE, GET_APPROVAL, LIST_APPROVALS, REJECT_CHANGE, REQUIRE_APPROVAL
 from konkyo.contract.asking import ASK
 from konkyo.contract.audit import VERIFY
-from konkyo.contract.erasure import ERASE
+from konkyo.contract.erasure import ERASE, PURGE
 from konkyo.contract.keys import CREATE_KEY, ROTATE_KEY
 from konkyo.contract.knowledge import ADD_KNOWLEDGE, LIST_KNOWLEDGE, File
+from konkyo.contract.review import ANSWER_QUESTION
 from konkyo.contract.rules import APPROVE_RULE, DRAFT_RULE, LOAD_RULES
 from konkyo.service import approvals
 from konkyo.service.core import operations
@@ -139,3 +140,15 @@ def test_an_erasure_waits_over_http_and_is_approved_from_the_command_line(tmp_pa
         done = konkyo("approvals", "approve", change["approval_id"], *bob)
         assert done.returncode == 0, done.stderr
         assert json.loads(done.stdout)["result"]["records"] == 1
+
+
+def test_a_waiting_change_goes_with_the_file_or_question_that_it_holds(do, held, admins, service):
+    ann, question = admins[0], "Who painted the mural?"
+    do(ADD_KNOWLEDGE, files=FILES)
+    other = held(ADD_KNOWLEDGE, ann, files=[File(name="pool.md", data=b"The pool is heated.")])
+    held(ADD_KNOWLEDGE, ann, files=FILES)
+    do(PURGE, name="gates.md")
+    trace_id = do(ASK, text=question).trace_id
+    held(ANSWER_QUESTION, ann, question=question, answer="The porter did.", trace_ids=[trace_id])
+    do(ERASE, trace_ids=[trace_id])
+    assert service.engine.store.blobs.names("approvals") == [other["approval_id"]]

@@ -2,6 +2,7 @@
 
 import secrets
 from collections.abc import Iterator
+from contextlib import suppress
 from contextvars import ContextVar
 from datetime import timedelta
 from typing import Any, Literal, cast
@@ -9,14 +10,17 @@ from typing import Any, Literal, cast
 from pydantic import JsonValue
 from pydantic_core import from_json, to_json
 
-from konkyo.audit.chain import Event
+from konkyo.audit.chain import Event, Stale
+from konkyo.audit.erasure import holds_text
 from konkyo.base import clock
-from konkyo.base.errors import AwaitingApproval, Conflict, NotFound
+from konkyo.base.errors import AwaitingApproval, Conflict, Gone, NotFound
 from konkyo.base.exact import parse_json
 from konkyo.base.model import Model
 from konkyo.contract import approvals as contract
 from konkyo.contract.approvals import Approval, ApprovalId, ApprovalPolicy
+from konkyo.contract.knowledge import ADD_KNOWLEDGE
 from konkyo.contract.operation import LOCAL, Nothing, Operation, Q
+from konkyo.contract.review import ANSWER_QUESTION
 from konkyo.contract.rules import APPROVE_RULE, DraftId
 from konkyo.pipeline.engine import Engine
 from konkyo.rules.ledger import open_draft
@@ -129,7 +133,7 @@ def approve(call: Call, wanted: ApprovalId) -> contract.Approved:
     if call.caller.name != LOCAL.name and _same_person(call, approval.author.name):
         raise refusal(call, OWN)
     operation = call.service.operations[approval.operation]
-    request = operation.parse(parse_json(_requests(call.engine).get(approval.approval_id, _Request).body, "The body"))
+    request = _request(call.engine, approval, operation)
     approval = _settle(call.engine, call.caller.name, approval, "approved")
     token = _approved.set(True)
     try:
@@ -151,6 +155,38 @@ def drop_lapsed(engine: Engine) -> None:
             _requests(engine).delete(approval.approval_id)
         elif not _is_waiting(approval):
             _settle(engine, LOCAL.name, approval, "lapsed")
+    drop_erased(engine)
+
+
+def drop_erased(engine: Engine) -> None:
+    """An owner's answer repeats the question of the traces that it settles."""
+    log = engine.store.log
+    for approval, answer in _held(engine, ANSWER_QUESTION):
+        if any(stored and not holds_text(stored) for stored in map(log.find, answer.trace_ids)):
+            _lapse(engine, approval)
+
+
+def drop_purged(engine: Engine, names: set[str]) -> None:
+    for approval, upload in _held(engine, ADD_KNOWLEDGE):
+        if any(file.name in names or file.replaces in names for file in upload.files):
+            _lapse(engine, approval)
+
+
+def _held(engine: Engine, operation: Operation[Q, Any]) -> Iterator[tuple[Approval, Q]]:
+    for approval in _stored(engine):
+        if approval.state == "waiting" and approval.operation == operation.name:
+            with suppress(Gone):
+                yield approval, _request(engine, approval, operation)
+
+
+def _request(engine: Engine, approval: Approval, operation: Operation[Q, Any]) -> Q:
+    return operation.parse(parse_json(_requests(engine).get(approval.approval_id, _Request).body, "The body"))
+
+
+def _lapse(engine: Engine, approval: Approval) -> None:
+    """Unless someone has settled it just now."""
+    with suppress(Stale):
+        _settle(engine, LOCAL.name, approval, "lapsed")
 
 
 def _required(engine: Engine) -> bool:

@@ -69,7 +69,7 @@ def erase(call: Call, order: EraseOrder) -> Erased:
         return Erased(records=held.count(False), held=held.count(True))
     eraser = Eraser(store, call.engine.chain, call.caller.name, "request")
     count = eraser.erase(_with_translations(store, targets))
-    _conclude(store)
+    _conclude(call.engine)
     return Erased(records=count, held=eraser.held)
 
 
@@ -90,7 +90,7 @@ def purge(call: Call, order: PurgeOrder) -> Erased:
     else:
         count = _purge(call, set(plan.entries))
     if not order.dry_run:
-        _conclude(store)
+        _conclude(call.engine)
     return Erased(records=count, revisions=len(plan.entries), waits_for=waits_for)
 
 
@@ -102,7 +102,7 @@ def resume_purges(call: Call) -> tuple[int, int]:
             counts.append(_purge(call, set(waiting.documents)))
             holds.save(store.catalog, call.engine.chain, call.caller.name, waiting.model_copy(update={"done": True}))
     if counts:
-        _conclude(store)
+        _conclude(call.engine)
     return len(counts), sum(counts)
 
 
@@ -139,8 +139,12 @@ def set_retention(call: Call, period: Retention) -> Retention:
     return period
 
 
-def _conclude(store: Store) -> None:
+def _conclude(engine: Engine) -> None:
     """Sealing puts the erasure where a restore cannot undo it."""
+    from konkyo.service.approvals import drop_erased
+
+    store = engine.store
+    drop_erased(engine)
     jobs.drop_text(store, TEXT_FREE)
     sealing.seal(store)
     forget_callers(store)
@@ -197,6 +201,8 @@ def _plan(purger: "Purger", documents: set[str]) -> "Purge":
 
 def _purge(call: Call, documents: set[str], *, again: bool = False) -> int:
     """The documents go last: until then, a purge that was interrupted can simply be run again."""
+    from konkyo.service.approvals import drop_purged
+
     store, purger = call.engine.store, _purger(call.engine)
     eraser = Eraser(store, call.engine.chain, call.caller.name, "purge", again=again)
     purger.withdraw(documents, call.caller.name, call.progress)
@@ -208,6 +214,7 @@ def _purge(call: Call, documents: set[str], *, again: bool = False) -> int:
         # A hold was placed just now.
         _postpone(call, HeldPurge(id=clock.new_id(), documents=sorted(documents)))
     else:
+        drop_purged(call.engine, purger.names_in(plan))
         purger.destroy(plan)
     return count + finish_purges(call.engine)
 
