@@ -152,3 +152,17 @@ def test_a_waiting_change_goes_with_the_file_or_question_that_it_holds(do, held,
     held(ANSWER_QUESTION, ann, question=question, answer="The porter did.", trace_ids=[trace_id])
     do(ERASE, trace_ids=[trace_id])
     assert service.engine.store.blobs.names("approvals") == [other["approval_id"]]
+
+
+@pytest.mark.parametrize(("name", "folders"), [("gates.md", []), ("doors.md", ["/git:/site"])])
+def test_an_earlier_load_cannot_be_approved_over_a_later_one(do, held, admins, name, folders):
+    ann, bob = admins
+    other = held(ADD_KNOWLEDGE, ann, files=[File(name="pool.md", data=b"The pool is heated.")])
+    first, second, third = (
+        held(ADD_KNOWLEDGE, ann, files=[File(name=each, data=text, path=f"/git:/site/{each}")], folders=folders)
+        for each, text in (("gates.md", b"Open at 8:00."), (name, b"Open at 9:00."), (name, b"Open at 10:00."))
+    )
+    do(APPROVE_CHANGE, bob, **second)
+    with pytest.raises(Conflict, match="lapsed"):
+        do(APPROVE_CHANGE, bob, **first)
+    assert [{"approval_id": each.approval_id} for each in do(LIST_APPROVALS).waiting] == [other, third]

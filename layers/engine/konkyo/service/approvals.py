@@ -18,7 +18,7 @@ from konkyo.base.exact import parse_json
 from konkyo.base.model import Model
 from konkyo.contract import approvals as contract
 from konkyo.contract.approvals import Approval, ApprovalId, ApprovalPolicy
-from konkyo.contract.knowledge import ADD_KNOWLEDGE
+from konkyo.contract.knowledge import ADD_KNOWLEDGE, Upload
 from konkyo.contract.operation import LOCAL, Nothing, Operation, Q
 from konkyo.contract.review import ANSWER_QUESTION
 from konkyo.contract.rules import APPROVE_RULE, DraftId
@@ -140,6 +140,8 @@ def approve(call: Call, wanted: ApprovalId) -> contract.Approved:
         result = call.service.call(operation, request, caller=approval.author, progress=call.progress)
     finally:
         _approved.reset(token)
+    if isinstance(request, Upload):
+        _drop_overtaken(call.engine, approval, request)
     shown = result.model_dump(mode="json") if operation.name in TEXT_FREE else None
     return contract.Approved(**dict(approval), result=shown)
 
@@ -169,6 +171,15 @@ def drop_erased(engine: Engine) -> None:
 def drop_purged(engine: Engine, names: set[str]) -> None:
     for approval, upload in _held(engine, ADD_KNOWLEDGE):
         if any(file.name in names or file.replaces in names for file in upload.files):
+            _lapse(engine, approval)
+
+
+def _drop_overtaken(engine: Engine, approved: Approval, loaded: Upload) -> None:
+    """An earlier load of the same folder or file would bring its older text back."""
+    folders, files = set(loaded.folders), {(file.name, file.path) for file in loaded.files}
+    for approval, upload in _held(engine, ADD_KNOWLEDGE):
+        overlaps = folders.intersection(upload.folders) or any((f.name, f.path) in files for f in upload.files)
+        if overlaps and approval.created < approved.created:
             _lapse(engine, approval)
 
 
