@@ -123,3 +123,12 @@ def test_a_documents_text_is_only_ever_plain_text(site):
 
     assert markup in json.dumps(reply)
     assert {kind for kind, text in texts(reply) if "<" in text} == {"plain_text"}
+
+
+def test_a_late_answer_says_so_once_the_documents_have_changed(site):
+    question = "Who painted the lighthouse mural?"
+    deferred = trace_of(site, write(site, question)).trace_id
+    do(site, ANSWER_QUESTION, question=question, answer="The harbour master did.", trace_ids=[deferred])
+    assert add(site.service, {"mural.md": "The lighthouse mural was painted by the school."}).unconfirmed_answers
+    write(site, PUBLIC)
+    assert "has not been confirmed" in json.dumps(site.workspace.reply())

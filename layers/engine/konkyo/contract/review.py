@@ -192,7 +192,7 @@ class LateAnswer(Model):
     trace_id: str
     on_behalf_of: str | None = Field(description="The id that a delegate gave.")
     question: str
-    answer: str
+    answer: str = Field(description="While it is unconfirmed, its last line says so.")
     source_uri: str
     time: str
 

@@ -6,10 +6,11 @@ from datetime import timedelta
 from functools import reduce
 from itertools import islice, takewhile
 
+from konkyo.answers.sentences import say
 from konkyo.audit.tallies import days_between
 from konkyo.base import clock
 from konkyo.base.errors import Gone
-from konkyo.base.text import fold
+from konkyo.base.text import fold, language_of
 from konkyo.contract import review as contract
 from konkyo.contract.asking import Answer
 from konkyo.contract.audiences import Reader, narrowed
@@ -132,12 +133,15 @@ def answered(call: Call, _: Nothing) -> contract.LateAnswers:
         entry_id, time = settled[recording.record.id]
         held, person = documents.get(file_of(entry_id)), recording.on_behalf_of
         reader = call.reader.limited_to(Reader(groups=person.groups)) if person else call.reader
+        question = recording.gist().input.text
+        in_doubt = held and held.touch and held.touch.first <= call.engine.today()
+        caveat = f"\n{say('unconfirmed', language_of(question))}" if in_doubt else ""
         answers += [
             contract.LateAnswer(
                 trace_id=recording.record.id,
                 on_behalf_of=person.id if person else None,
-                question=recording.gist().input.text,
-                answer=entry.content,
+                question=question,
+                answer=entry.content + caveat,
                 source_uri=entry.source_uri,
                 time=time,
             )
