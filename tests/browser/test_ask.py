@@ -2,6 +2,8 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
+from konkyo.contract.erasure import ERASE
+from konkyo.contract.traces import LIST_TRACES
 from tests.browser.deployment import QUESTIONS, Deployment
 from tests.browser.pages import MARKUP, STREAM, ask, follow, from_outside, go, rewrite_answer, say, stays_text
 from tests.support import add, server
@@ -184,3 +186,12 @@ def test_evidence_is_shown_in_its_document_as_that_stood_at_the_time(visit, site
     expect(page.locator(".source")).to_contain_text("Divers look at the chains.")
     page.get_by_role("link", name="Open the whole file").click()
     expect(page.locator(".items li")).to_contain_text(["every 4 years", "Divers"])
+
+
+def test_a_conversation_starts_afresh_once_a_turn_is_erased(visit, site):
+    ask(page := visit(), QUESTIONS["hedge"])
+    with site.client() as client:
+        [latest] = client.call(LIST_TRACES, LIST_TRACES.parse({"limit": 1})).traces
+        client.call(ERASE, ERASE.parse({"trace_ids": [latest.trace_id]}))
+    expect(say(page, QUESTIONS["assert"])).to_have_attribute("data-outcome", "assert")
+    expect(page.locator(".turn")).to_have_count(1)

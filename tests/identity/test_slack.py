@@ -2,10 +2,12 @@ import html
 import json
 import threading
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from konkyo.api.slack.events import plain
+from konkyo.contract.erasure import ERASE
 from konkyo.contract.marks import LIST_MARKS
 from konkyo.contract.people import CHANGE_PERSON
 from konkyo.contract.review import ANSWER_QUESTION
@@ -132,3 +134,10 @@ def test_a_late_answer_says_so_once_the_documents_have_changed(site):
     assert add(site.service, {"mural.md": "The lighthouse mural was painted by the school."}).unconfirmed_answers
     write(site, PUBLIC)
     assert "has not been confirmed" in json.dumps(site.workspace.reply())
+
+
+@pytest.mark.parametrize("erased", [0, 1])
+def test_a_thread_goes_on_after_one_of_its_traces_is_erased(site, erased):
+    turns = [trace_of(site, write(site, PUBLIC, thread_ts="1.0")).trace_id for _ in range(2)]
+    do(site, ERASE, trace_ids=[turns[erased]])
+    assert ["18 months" in json.dumps(write(site, PUBLIC, thread_ts="1.0")) for _ in range(2)] == [True, True]

@@ -30,6 +30,11 @@ export class Conversation extends EventTarget {
         this.dispatchEvent(new Event("stage"));
       });
     } catch (error) {
+      if (error.status === 410 && turn.question.previous_trace_id) {
+        // An earlier turn was erased, so the conversation starts afresh.
+        this.turns = [];
+        return this.send(text);
+      }
       turn.error = error;
     }
     this.dispatchEvent(new Event("change"));

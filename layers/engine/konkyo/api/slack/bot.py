@@ -17,7 +17,7 @@ from konkyo.api.slack.events import QUIET
 from konkyo.api.slack.links import Links
 from konkyo.base import clock
 from konkyo.base.canonical import fingerprint
-from konkyo.base.errors import Forbidden, Unauthenticated
+from konkyo.base.errors import Forbidden, Gone, Unauthenticated
 from konkyo.base.model import Model
 from konkyo.base.text import Language, language_of
 from konkyo.contract.asking import ASK
@@ -121,7 +121,13 @@ class Bot:
         row = self._catalog.get(SPACE, thread)
         earlier = _Thread.model_validate_json(row.value).trace_id if row else None
         question = ASK.parse({"text": message.text, "previous_trace_id": earlier})
-        answer = self._service.call(ASK, question, caller=asker.caller)
+        try:
+            answer = self._service.call(ASK, question, caller=asker.caller)
+        except Gone:
+            if not earlier:
+                raise
+            # An earlier turn was erased, so the thread starts afresh.
+            answer = self._service.call(ASK, ASK.parse({"text": message.text}), caller=asker.caller)
         with suppress(Rejected):
             latest = _Thread(trace_id=answer.trace_id).model_dump_json()
             self._catalog.put(Item(SPACE, thread, latest, row.revision + 1 if row else 1), clock.now() + KEPT)
