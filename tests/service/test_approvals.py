@@ -47,7 +47,7 @@ def test_whatever_publishes_or_erases_waits():
         *("add_knowledge", "retire_knowledge", "answer_question", "load_rules", "approve_rule", "retire_rules"),
         *("amend_policy", "erase", "purge", "set_retention", "release_hold", "require_approval"),
     }
-    assert waiting.isdisjoint({"draft_rule", "compose_rule", "compose_rules"})
+    assert waiting.isdisjoint({"draft_rule", "compose_rule", "compose_rules", "check_llm"})
     assert operations().keys() >= approvals.EXEMPT
 
 

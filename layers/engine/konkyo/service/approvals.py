@@ -42,7 +42,7 @@ EXEMPT = {
     *("create_key", "change_key", "rotate_key", "revoke_key", "change_person", "approve_change", "reject_change"),
     *("compose_rule", "draft_rule", "lint_rules", "propose_rules", "read_case", "reject_rule", "test_rules"),
     *("add_hold", "calibrate", "close_review", "preview_knowledge", "restored", "try_rule"),
-    *("compose_rules", "recheck_review", "reopen_review"),
+    *("check_llm", "compose_rules", "recheck_review", "reopen_review"),
 }
 """They publish and erase nothing. Any other operation waits, so a new one cannot be a way round."""
 HARMLESS_WITH = ("draft", "dry_run", "validate_only")
