@@ -165,9 +165,9 @@ def test_a_run_that_took_all_its_time_is_not_started_again(aws, clients):
     assert len(sent) == 1
 
 
-def test_a_stack_that_was_never_created_is_explained(clients):
+def test_a_failed_stack_of_someone_elses_is_not_taken_over(clients):
     stacks = "<Stacks><member><StackStatus>ROLLBACK_COMPLETE</StackStatus></member></Stacks>"
     reply = f"<DescribeStacksResponse><DescribeStacksResult>{stacks}</DescribeStacksResult></DescribeStacksResponse>"
     first(clients("cloudformation"), "DescribeStacks", (200, reply))
-    with pytest.raises(BadInput, match="sam delete --stack-name konkyo"):
+    with pytest.raises(BadInput, match="not one of Konkyo's"):
         Stack.find(clients, "konkyo")

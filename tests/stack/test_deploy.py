@@ -143,6 +143,8 @@ def test_tools_the_web_and_verbatim_documents_work_in_the_functions(stack, outsi
         assert (kind(overdue), "days past due" in overdue.generated_response) == ("assert", True)
         assert replayed(stack, overdue) == "deterministic"
         assert calls(overdue) == logged(outside.log) != []
+        # The check that ends each deployment asks a question too.
+        outside.web.received.clear()
         ferry = ask(stack, "When does the ferry leave?")
         assert (kind(ferry), ferry.evidence[0].source) == ("hedge", "web"), ferry.tool_calls
         assert [key for _, key, _ in outside.web.received] == [f"Bearer {WEB_KEY}"]
