@@ -1,8 +1,14 @@
 """Which revisions of the rules a reader may see and change. Every rule binds everyone all the same."""
 
+from collections.abc import Mapping
+from datetime import date
+from functools import reduce
+
 from konkyo.base.errors import Forbidden
 from konkyo.contract.audiences import Audience, Reader, narrowed
 from konkyo.contract.holds import Restriction
+from konkyo.contract.rule_definition import Source
+from konkyo.rules.citations import Texts
 from konkyo.rules.ledger import Ledger, Revision, audiences_of
 
 
@@ -42,6 +48,26 @@ def new_restrictions(before: Ledger, after: Ledger) -> list[Restriction]:
 def restricted(revisions: tuple[Revision, ...], audience: Audience) -> tuple[Revision, ...]:
     rules = (each.rule.model_copy(update={"audience": narrowed(each.rule.audience, audience)}) for each in revisions)
     return tuple(each.model_copy(update={"rule": rule}) for each, rule in zip(revisions, rules, strict=True))
+
+
+def restricted_with_their_clauses(
+    rules: Mapping[str, tuple[Revision, ...]], before: Texts, now: Texts, day: date
+) -> dict[str, tuple[Revision, ...]]:
+    """A rule quotes its source, so whoever may no longer read the clause may no longer read the rule."""
+    moved = [name for name, held in now.files.items() if any(held.audiences) and held != before.files.get(name, held)]
+
+    def audience_in(texts: Texts, source: Source, name: str) -> Audience:
+        clause = texts.cited(source, name, day) or next(iter(texts.clauses(name, day)), None)
+        return reduce(narrowed, (each.audience for each in clause.passages), ()) if clause else ()
+
+    found = {}
+    for rule_id, revisions in rules.items() if moved else ():
+        source = revisions[-1].rule.source
+        if source and (name := now.named(source, moved)):
+            audience = audience_in(now, source, name)
+            if audience and audience != audience_in(before, source, name):
+                found[rule_id] = restricted(revisions, audience)
+    return found
 
 
 def _latest(revisions: tuple[Revision, ...]) -> Audience:

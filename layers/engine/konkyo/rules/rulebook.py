@@ -17,7 +17,7 @@ from konkyo.contract.rules import DraftId, NewDraft, NewValue, RuleChange, RuleL
 from konkyo.contract.timeline import Period
 from konkyo.ingest.tables import refuse_all
 from konkyo.knowledge.versions import KnowledgeVersions, changed_files
-from konkyo.rules.audiences import put_back, restricted, set_aside
+from konkyo.rules.audiences import put_back, restricted, restricted_with_their_clauses, set_aside
 from konkyo.rules.compiled import Compiled
 from konkyo.rules.editing import Editing
 from konkyo.rules.examples import failures
@@ -132,6 +132,7 @@ class Rulebook:
             reread = {name for name, origin in files.items() if name in was and origin.is_rereading_of(was[name])}
             changed = changed_files(before.files, anchors.texts.files)
             editing.rules = anchors.followed(ledger, changed, before, reread).rules
+            editing.rules |= restricted_with_their_clauses(editing.rules, before, anchors.texts, self._register.today())
             if moved := [rule_id for rule_id, revisions in editing.rules.items() if revisions != ledger.rules[rule_id]]:
                 editing.changed["followed"] = moved
 
