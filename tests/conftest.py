@@ -1,3 +1,4 @@
+import logging
 import os
 from datetime import UTC, datetime
 
@@ -24,6 +25,12 @@ def pytest_runtest_makereport():
         report.outcome = "failed"
         report.longrepr = f"No test may skip here. {report.longrepr[2]}"
     return report
+
+
+@pytest.fixture(autouse=True)
+def _log_reaches_caplog():
+    """Importing the Lambda handlers sends the engine's log elsewhere, for every later test."""
+    logging.getLogger("konkyo").propagate = True
 
 
 @pytest.fixture

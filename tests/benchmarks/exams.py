@@ -93,7 +93,9 @@ def main():
             systems.append(("peer --reader", peer(folder / "knowledge", reader=True)))
         for name, system in systems:
             if name.split()[0] in options.systems:
-                rows.append((exam, name, *sit(scorer, system, questions)))
+                # The peer keeps no conversation.
+                asked = [each | {"after": []} for each in questions] if name.startswith("peer") else questions
+                rows.append((exam, name, *sit(scorer, system, asked)))
                 print(json.dumps(dict(zip(HEADER, map(str, rows[-1]), strict=True))), flush=True)
     say_table(HEADER, rows)
     if not options.no_faq:
