@@ -16,7 +16,7 @@ def test_a_function_that_calls_outside_has_the_sdks_in_its_own_layers(stack, fun
     code = """
 from konkyo.models.llm.settings import Providers
 from konkyo.models.reasoner import Reasoner
-import konkyo.models.typed.remote, konkyo.pipeline.counsel
+import konkyo.models.typed.remote, konkyo.rules.norms
 llm = {"small": {"provider": "vllm", "model": "m"}, "large": {"provider": "anthropic", "model": "m"}}
 reasoner = Reasoner(Providers.checked({"llm": llm}), None, None)
 small, large = (reasoner.llm(tier).adapter._client("key") for tier in llm)
