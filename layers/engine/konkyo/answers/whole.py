@@ -3,18 +3,8 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from konkyo.answers.judgement import Judgement, Note, Span
-from konkyo.sources.candidate import Candidate, Pool
-from konkyo.sources.searching import Searchable
-from konkyo.sources.verbatim import EntryName, Whole, caveats_of, is_verbatim
-
-
-def with_all_its_caveats(judgement: Judgement, pool: Pool, patterns: Sequence[str], base: Searchable) -> Judgement:
-    """A document that goes out whole is in doubt if any part of it is."""
-    cited = [pool.passages[span.id] for span in judgement.spans]
-    entries = dict.fromkeys(passage.entry_id for passage in cited if is_verbatim(passage, patterns))
-    found = {caveat for entry in entries for caveat in caveats_of(entry, base)}
-    others = sorted(found.difference(*(passage.caveats for passage in cited)))
-    return judgement.limited("hedge", *(Note(name=caveat) for caveat in others)) if others else judgement
+from konkyo.sources.candidate import Candidate
+from konkyo.sources.verbatim import EntryName, Whole, is_verbatim
 
 
 def in_full(

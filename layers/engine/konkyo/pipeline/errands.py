@@ -33,7 +33,8 @@ class Trip:
         context, errand = self._context, self._errand
         match errand.origin:
             case "knowledge":
-                return self._gather(context.documents)
+                pool = self._gather(context.documents)
+                return self._with_all_caveats(pool) if context.setup.verbatim else pool
             case "rule":
                 return context.observer.observe("statements", errand, Pool, self._statements)
             case "tool":
@@ -68,6 +69,16 @@ class Trip:
     def _gather(self, base: Searchable) -> Pool:
         return gather(self._errand.origin, self._errand.question, self._asked, base, self._received.day, self._effort)
 
+    def _with_all_caveats(self, pool: Pool) -> Pool:
+        from konkyo.sources.verbatim import Caveats, EntryName, caveats_of, with_all_caveats
+
+        context = self._context
+
+        def read(name: EntryName) -> Caveats:
+            return context.observer.observe("caveats", name, Caveats, lambda: caveats_of(name, context.live_sources()))
+
+        return with_all_caveats(pool, context.setup.verbatim, read)
+
     def _statements(self) -> Pool:
         from konkyo.sources.statements import statements_of
 
@@ -87,15 +98,12 @@ class Trip:
     def _judge(self, pool: Pool) -> Judgement:
         from konkyo.answers.judges.passages import judge_documents, judge_unindexed
         from konkyo.answers.judges.tools import judge_results
-        from konkyo.answers.whole import with_all_its_caveats
 
         context, asked, policy = self._context, self._asked, self._context.confidence
         match pool.origin:
             case "knowledge":
                 local = judge_documents(asked, pool, self._state.request.groups, policy, self._effort, context.scorers)
-                found = self._reviewed(pool, local) if "small" in context.providers else local
-                patterns = context.setup.verbatim
-                return with_all_its_caveats(found, pool, patterns, context.live_sources()) if patterns else found
+                return self._reviewed(pool, local) if "small" in context.providers else local
             case "tool":
                 now, glossary = self._received.time, context.policy.glossary
                 return judge_results(

@@ -42,7 +42,7 @@ SOURCES = {
     "passages": Source("memory", "RetrievalInstability", "RetrievalInstability", versioned=True),
     "rerank": _MODEL,
     "assess": _MODEL,
-    "whole": Source("memory", "RetrievalInstability", versioned=True),
+    **dict.fromkeys(("whole", "caveats"), Source("memory", "RetrievalInstability", versioned=True)),
     "totals": Source("memory", "TotalsChanged", versioned=True),
     "understanding": _DERIVED._replace(versioned=False),
     **dict.fromkeys(("statements", "consulted", "judgement"), _DERIVED),

@@ -1,7 +1,7 @@
 """Documents that are given whole or not at all, since a part of a checklist reads like all of it."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Sequence
 from fnmatch import fnmatchcase
 from itertools import chain, count
 
@@ -13,6 +13,7 @@ from konkyo.ingest.passages.front_matter import without_front_matter
 from konkyo.ingest.passages.unseen import live_text
 from konkyo.knowledge.search import Wanted
 from konkyo.knowledge.versions import KnowledgeVersions
+from konkyo.sources.candidate import Candidate, Pool
 from konkyo.sources.searching import Searchable
 from konkyo.sources.tools.calls import MAX_RESULT_BYTES
 
@@ -23,6 +24,10 @@ _REVISION = re.compile(r"@\d{4}-\d\d-\d\d$")
 class EntryName(Model):
     id: str
     source_uri: str
+
+
+class Caveats(Model):
+    caveats: tuple[Caveat, ...]
 
 
 class Whole(Model):
@@ -36,13 +41,29 @@ def is_verbatim(passage: Passage, patterns: Sequence[str]) -> bool:
     return any(fnmatchcase(name, f"*/{fold(pattern)}") for name in names for pattern in patterns)
 
 
-def caveats_of(entry_id: str, base: Searchable) -> Iterator[Caveat]:
+def caveats_of(name: EntryName, base: Searchable) -> Caveats:
     """Those of every passage that the entry was split into."""
+    found: set[Caveat] = set()
     for first in count(1, _AT_ONCE):
-        ids = tuple(f"{entry_id}#{number}" for number in range(first, first + _AT_ONCE))
+        ids = tuple(f"{name.id}#{number}" for number in range(first, first + _AT_ONCE))
         if not (passages := base.passages(Wanted(ids=ids)).passages):
-            return
-        yield from (caveat for passage in passages for caveat in passage.caveats)
+            break
+        found.update(caveat for passage in passages for caveat in passage.caveats)
+    return Caveats(caveats=tuple(sorted(found)))
+
+
+def with_all_caveats(pool: Pool, patterns: Sequence[str], read: Callable[[EntryName], Caveats]) -> Pool:
+    """A document that goes out whole is in doubt if any part of it is."""
+
+    def doubted(candidate: Candidate) -> Candidate:
+        if not is_verbatim(passage := candidate.passage, patterns):
+            return candidate
+        others = read(EntryName(id=passage.entry_id, source_uri=passage.source_uri)).caveats
+        passage = passage.model_copy(update={"caveats": tuple(dict.fromkeys((*passage.caveats, *others)))})
+        return candidate.model_copy(update={"passage": passage})
+
+    parts = ("candidates", "across", "neighbours")
+    return pool.model_copy(update={name: tuple(map(doubted, getattr(pool, name))) for name in parts})
 
 
 def read_whole(shelf: KnowledgeVersions, version: str, name: EntryName) -> Whole:
