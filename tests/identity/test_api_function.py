@@ -1,10 +1,12 @@
 """The API function's own part in sign-in and Slack, given the gateway's events. Its store is an embedded one."""
 
 import json
+import logging
 from types import SimpleNamespace
 
 import pytest
 
+from konkyo.api.slack import events
 from konkyo.aws import api
 from tests.identity.slack import signed
 from tests.identity.support import CONSOLE, PUBLIC
@@ -55,3 +57,8 @@ def test_cookies_pass_and_slack_is_answered_by_a_second_invocation(site, invoked
     for _ in range(2):
         api.handler(json.loads(call["Payload"]), CONTEXT)
     assert ("18 months" in json.dumps(site.workspace.reply()), site.workspace.posted.empty()) == (True, True)
+
+
+def test_slack_does_not_silence_the_engines_log():
+    events._app()
+    assert logging.getLogger("konkyo.pipeline.step").isEnabledFor(logging.ERROR)

@@ -58,7 +58,8 @@ def _is_signed(body: bytes, headers: dict[str, str], signing_secret: str) -> boo
 def _app() -> App:
     app = App(
         logger=QUIET,
-        name="konkyo",
+        # Bolt gives QUIET's settings to the logger of this name, so it must not be the engine's.
+        name="slack-app",
         process_before_response=True,
         request_verification_enabled=False,
         ignoring_self_events_enabled=False,
