@@ -1,23 +1,21 @@
 """The judge of passages: the local models, or keywords alone."""
 
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Collection
 
 from konkyo.answers.judgement import Judgement, Lead, Note, Strength
 from konkyo.answers.judges.checks import limit_of
+from konkyo.answers.judges.groups import by_whom_it_is_for, for_its_groups
 from konkyo.answers.judges.lookup import asks_of_an_unticked_box
 from konkyo.answers.judges.ranking import ranked
 from konkyo.answers.judges.scoring import Scorer
 from konkyo.answers.judges.spans import quoted_spans, spans_of
 from konkyo.answers.judges.vagueness import subjects_meant
-from konkyo.base.text import fold
 from konkyo.knowledge.search import in_context
-from konkyo.language.presence import bag
 from konkyo.language.question import Asked
-from konkyo.language.terms import keys
 from konkyo.models.pairs import Pairs, Scorers
 from konkyo.policy.confidence import Policy
 from konkyo.policy.shipped import Effort
-from konkyo.sources.candidate import Candidate, Pool
+from konkyo.sources.candidate import Pool
 
 _MOST_LEADS = 3
 _RULED_OUT = 0.1
@@ -27,7 +25,7 @@ def judge_documents(
     asked: Asked, pool: Pool, groups: Collection[str], policy: Policy, effort: Effort, models: Scorers
 ) -> Judgement:
     tried = []
-    for part in _by_whom_it_is_for(asked, pool, groups):
+    for part in by_whom_it_is_for(asked, pool, groups):
         found = in_either_language(
             Scorer(asked, part, effort, models), Scorer(asked, part, effort, models, across=True), policy
         )
@@ -114,33 +112,3 @@ def which(asked: Asked, fact: str, values: tuple[str, ...]) -> Note:
 
 def _likelihood(judgement: Judgement) -> float:
     return judgement.probability * (_RULED_OUT if judgement.limit == "defer" else 1) if judgement.leads else -1.0
-
-
-def own_groups(asked: Asked, pool: Pool, groups: Collection[str]) -> set[str]:
-    """Those that the question names, or else the asker's."""
-    said = bag(asked.in_context)
-    named = {group for each in pool.passages.values() for group in each.applies_to}
-    return {fold(group) for group in named if keys(group) and said.issuperset(keys(group))} or set(map(fold, groups))
-
-
-def _by_whom_it_is_for(asked: Asked, pool: Pool, groups: Collection[str]) -> Iterator[Pool]:
-    """What is for the asker's own groups comes before what is for everyone, and that before what is for others."""
-
-    def only(keep: Callable[[Candidate], bool]) -> Pool:
-        kept = {name: tuple(filter(keep, getattr(pool, name))) for name in ("candidates", "across")}
-        return pool.model_copy(update=kept)
-
-    if any(each.applies_to for each in pool.passages.values()) and (own := own_groups(asked, pool, groups)):
-        theirs = only(lambda each: not own.isdisjoint(map(fold, each.passage.applies_to)))
-        yield from [theirs] if theirs.candidates or theirs.across else []
-        yield only(lambda each: not each.passage.applies_to)
-        if theirs.candidates or theirs.across:
-            return
-    yield pool
-
-
-def for_its_groups(found: Judgement, asked: Asked, pool: Pool, groups: Collection[str]) -> Judgement:
-    whose = pool.passages[found.leads[0].id].applies_to if found.spans and found.missing is None else ()
-    if whose and own_groups(asked, pool, groups).isdisjoint(map(fold, whose)):
-        return found.limited("hedge", Note(name="only for", parts={"groups": ", ".join(whose)}))
-    return found

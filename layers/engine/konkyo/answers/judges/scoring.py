@@ -1,12 +1,13 @@
 """Does each passage answer this question? All are scored cheaply, and the best few are read closely."""
 
 from collections.abc import Callable
+from functools import cached_property
 from itertools import islice
 
 from konkyo.answers.judges import signals
 from konkyo.answers.judges.checks import Mismatch, mismatches
-from konkyo.answers.judges.coverage import coverages, smallness
-from konkyo.answers.judges.lookup import Lookup, Row
+from konkyo.answers.judges.coverage import Coverage, coverages, smallness
+from konkyo.answers.judges.lookup import Lookup, Picked, Row
 from konkyo.answers.judges.quotation import Range, is_quoted_whole, quotation, relevance, sentences_of, text_at
 from konkyo.base.model import Model
 from konkyo.base.text import Language
@@ -46,13 +47,21 @@ class Scorer:
         self.effort = effort.model_copy(update={"reranked": effort.across}) if across else effort
         self._candidates = pool.across if across else pool.candidates
         self.passages = ordering.by_id(each.passage for each in self._candidates)
-        self._picked = {id: lookup.pick(each) for lookup in [Lookup(asked)] for id, each in self.passages.items()}
-        self._coverage, self._context = coverages(asked, pool)
         # The English models read only English; the Japanese ones are multilingual.
         english = asked.language == "en" and any(language_of_passage(each) == "en" for each in self.passages.values())
         self.language: Language = "en" if english else "ja"
         keywords: Profile = "en-keywords" if asked.language == "en" else "ja-keywords"
         self.profile: Profile = keywords if not effort.models else "across" if across else self.language
+
+    @cached_property
+    def _picked(self) -> dict[str, Picked]:
+        lookup = Lookup(self.asked)
+        return {id: lookup.pick(each) for id, each in self.passages.items()}
+
+    @cached_property
+    def _coverages(self) -> tuple[Coverage, Coverage]:
+        """Of the question's own words, and of what came before it."""
+        return coverages(self.asked, self.pool)
 
     def finalists(self, coefficients: Coefficients) -> tuple[Finalist, ...]:
         reranked = self.rerank(sifted(self.survey(), coefficients.sift, self.effort))
@@ -60,7 +69,7 @@ class Scorer:
         return *self.examine(close, closely=True), *self.examine(rest, closely=False)
 
     def survey(self) -> dict[str, Signals]:
-        found = signals.of_candidates(self.asked, self._coverage, self._context, self._candidates)
+        found = signals.of_candidates(self.asked, *self._coverages, self._candidates)
         return {id: known | signals.of_lookup(self._picked[id]) for id, known in found.items()}
 
     def rerank(self, surveyed: dict[str, Signals]) -> dict[str, Signals]:
@@ -97,7 +106,8 @@ class Scorer:
         return finalists
 
     def _finalist(self, passage: Passage, screened: Signals, logits: list[float], assessed: bool) -> Finalist:
-        scores = relevance(self.asked, self._coverage, passage.content, logits)
+        coverage, _ = self._coverages
+        scores = relevance(self.asked, coverage, passage.content, logits)
         picked = self._picked[passage.id]
         quoted = picked.ranges or (quotation(passage.content, scores),)
         sentence = max(
@@ -109,9 +119,9 @@ class Scorer:
         found = mismatches(self.asked, in_full_context(passage, text), across=self.profile == "across")
         found = [each for each in found if not (picked.in_range and each in ("figure", "number"))]
         every = {
-            **signals.of_question(self.asked, self._coverage, self.pool),
+            **signals.of_question(self.asked, coverage, self.pool),
             **screened,
-            **signals.of_finalist(self.asked, self._coverage, passage, key, text, smallness(self.pool)),
+            **signals.of_finalist(self.asked, coverage, passage, key, text, smallness(self.pool)),
             **{f"other_{name}": 1.0 for name in found},
             "across_languages": self.asked.language != language_of_passage(passage),
             "sentence_rerank": max(logits, default=screened.get("rerank", 0.0)),

@@ -4,8 +4,9 @@ from collections.abc import Callable, Collection, Mapping
 
 from konkyo.answers.judgement import Judgement, Lead, Note, Review
 from konkyo.answers.judges.checks import limit_of, mismatches
+from konkyo.answers.judges.groups import for_its_groups, own_groups
 from konkyo.answers.judges.llm.reading import Brief, Finding, Reading
-from konkyo.answers.judges.passages import for_its_groups, own_groups, which
+from konkyo.answers.judges.passages import which
 from konkyo.base.text import fold
 from konkyo.contract.entries import Passage
 from konkyo.knowledge.search import in_full_context, language_of_passage
