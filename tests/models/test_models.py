@@ -91,7 +91,7 @@ def test_a_tunings_name_pins_its_weights():
 def test_a_merged_tuning_gives_what_it_would_beside_its_matrix():
     value, matrix, down, up = map(np.random.default_rng(0).standard_normal, [(4,), (3, 4), (4, 2), (2, 3)])
     merged = with_tuning_merged({"dense.weight": matrix, "dense.down": down, "dense.up": up})
-    assert list(merged) == ["dense.weight"]
+    assert list(merged) == ["dense.weight", "dense.untuned"]
     assert merged["dense.weight"] @ value == pytest.approx(matrix @ value + value @ down @ up, abs=1e-5)
 
 

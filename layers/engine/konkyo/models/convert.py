@@ -7,7 +7,7 @@ stays outside it, in a file that is mapped and not loaded: it is most of a multi
 import json
 import re
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 import onnx
@@ -19,22 +19,26 @@ from konkyo.models.graph import quantise_rows
 from konkyo.models.graph_bert import Bert
 from konkyo.models.graph_deberta import Deberta
 
+Matrix = TypeVar("Matrix")
+
 _ENTAILMENT = {"entailment": 0, "neutral": 1, "contradiction": 2}
 _OUR_SCRIPTS = re.compile("[ -\u00ff\u2000-\u9fff\uff00-\uffef]+|▁?.", re.DOTALL)
 
 
 def convert(source: Path, target: Path, tuning: Path | None) -> None:
     config = json.loads((source / "config.json").read_text(encoding="utf-8"))
-    weights = {
-        re.sub(r"^(bert|roberta|deberta)\.", "", k): v for k, v in load_file(source / "model.safetensors").items()
-    } | (load_file(tuning) if tuning else {})
+    weights = unprefixed(load_file(source / "model.safetensors")) | (load_file(tuning) if tuning else {})
+    is_deberta = config["model_type"] == "deberta-v2"
     if config["model_type"] in ("bert", "roberta", "xlm-roberta") and config["hidden_act"] == "gelu":
-        is_reranker = config["architectures"][0].endswith("ForSequenceClassification")
-        graph = Bert(config, with_tuning_merged(weights) if is_reranker else weights).build()
-    elif config["model_type"] == "deberta-v2" and config.get("label2id") == _ENTAILMENT:
+        graph = Bert(config, with_tuning_merged(weights)).build()
+    elif is_deberta and config.get("label2id") == _ENTAILMENT:
+        # Typed decisions use it untuned.
         graph = Deberta(config, weights).build()
+    elif is_deberta and len(config.get("id2label", ())) == 1:
+        graph = Deberta(config, with_tuning_merged(weights)).build()
     else:
-        raise ValueError(f"it is a {config['model_type']} model, not BERT, RoBERTa, XLM-R or DeBERTa-v3 for entailment")
+        kinds = "BERT, RoBERTa, XLM-R, or DeBERTa-v3 for entailment or reranking"
+        raise ValueError(f"it is a {config['model_type']} model, not {kinds}")
     tokenizer, kept = _without_other_scripts(Tokenizer.from_file(str(source / "tokenizer.json")))
     words, scales = quantise_rows(weights[Bert.WORDS][kept], 127)
     np.save(target / "words.npy", words)
@@ -47,11 +51,16 @@ def convert(source: Path, target: Path, tuning: Path | None) -> None:
     tokenizer.save(str(target / "tokenizer.json"), pretty=False)
 
 
+def unprefixed(weights: dict[str, Matrix]) -> dict[str, Matrix]:
+    return {re.sub(r"^(bert|roberta|deberta)\.", "", name): matrix for name, matrix in weights.items()}
+
+
 def with_tuning_merged(weights: dict[str, NDArray[Any]]) -> dict[str, NDArray[Any]]:
-    """A reranker reads many passages for each question, so its tuning must cost no time."""
+    """So it costs no time. Distances are not tuned, so each matrix is also kept as it was."""
     merged = dict(weights)
     for name in (name.removesuffix(".down") for name in weights if name.endswith(".down")):
         down, up = (merged.pop(f"{name}.{half}").astype(np.float32) for half in ("down", "up"))
+        merged[f"{name}.untuned"] = weights[f"{name}.weight"]
         merged[f"{name}.weight"] = weights[f"{name}.weight"] + (down @ up).T
     return merged
 

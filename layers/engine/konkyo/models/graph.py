@@ -30,6 +30,7 @@ class Graph:
         self._nodes: list[onnx.NodeProto] = []
         self._constants: list[TensorProto] = []
         self._is_tuned = False
+        self._scaled: dict[str, tuple[str, str]] = {}
 
     def finish(self, output: str) -> onnx.ModelProto:
         inputs = [
@@ -53,7 +54,7 @@ class Graph:
         )
 
     def with_tuning(self, product: str, value: str, name: str) -> str:
-        """An assessor's tuning stays beside its matrix, where it is not rounded and can be switched off."""
+        """A tuning that was not merged stays beside its matrix, where it can be switched off."""
         if f"{name}.down" not in self.weights:
             return product
         self._is_tuned = True
@@ -62,9 +63,15 @@ class Graph:
 
     def int8_product_by_token(self, value: str, matrix: NDArray[Any]) -> str:
         """For where a few tokens have values far beyond the others', which one shared scale would round to zero."""
-        peak = self.op("ReduceMax", self.op("Abs", value), axes=[-1])
-        peak = self.op("Add", peak, self.constant(np.array(1e-9, np.float32)))
-        return self.op("Mul", self.int8_product(self.op("Div", value, peak), matrix), peak)
+        if value not in self._scaled:
+            peak = self.op("ReduceMax", self.op("Abs", value), axes=[-1])
+            peak = self.op("Add", peak, self.constant(np.array(1e-9, np.float32)))
+            self._scaled[value] = self.op("Mul", value, self.op("Reciprocal", peak)), peak
+        scaled, peak = self._scaled[value]
+        return self.op("Mul", self.int8_product(scaled, matrix), peak)
+
+    def first_token(self, value: str, axis: int = 1) -> str:
+        return self.op("Slice", value, self.integers(0), self.integers(1), self.integers(axis))
 
     def by_offset(self, table: NDArray[Any]) -> str:
         """For each query and key, the row of `table` for the key's position less the query's. Rows follow OFFSETS."""

@@ -16,9 +16,15 @@ class Bert(Graph):
 
     def build(self) -> onnx.ModelProto:
         hidden = self._embeddings()
-        for layer in range(self.config["num_hidden_layers"]):
-            hidden = self._layer(hidden, f"encoder.layer.{layer}")
+        layers = self.config["num_hidden_layers"]
+        for layer in range(layers):
+            # A classifier reads the first token alone, so the last layer need not work out the others.
+            first_only = layer == layers - 1 and self._is_classifier()
+            hidden = self._layer(hidden, f"encoder.layer.{layer}", first_only=first_only)
         return self.finish(self._head(hidden))
+
+    def _is_classifier(self) -> bool:
+        return bool(self.config["architectures"][0].endswith("ForSequenceClassification"))
 
     def _embeddings(self) -> str:
         # RoBERTa counts positions from just after its padding id.
@@ -28,19 +34,22 @@ class Bert(Graph):
         segments = self.op("Gather", self.weight("embeddings.token_type_embeddings.weight"), "segments")
         return self._add_and_norm("words", self.op("Add", positions, segments), "embeddings")
 
-    def _layer(self, hidden: str, name: str) -> str:
+    def _layer(self, hidden: str, name: str, *, first_only: bool) -> str:
+        wanted = self.first_token(hidden) if first_only else hidden
         queries, keys, values = (
-            self._large_dense(hidden, f"{name}.attention.self.{part}") for part in self.PROJECTIONS
+            self._large_dense(tokens, f"{name}.attention.self.{part}")
+            for tokens, part in zip((wanted, hidden, hidden), self.PROJECTIONS, strict=True)
         )
-        operands = queries, keys, values, "", "", self._attention_bias(queries, keys, f"{name}.attention.self")
+        bias = self._attention_bias(queries, keys, f"{name}.attention.self", first_only=first_only)
+        operands = queries, keys, values, "", "", bias
         heads = self.config["num_attention_heads"]
         attended = self.op("MultiHeadAttention", *operands, domain=FUSED, num_heads=heads, scale=self._scale())
         mixed = self._large_dense(attended, f"{name}.attention.output.dense")
-        hidden = self._add_and_norm(mixed, hidden, f"{name}.attention.output")
+        hidden = self._add_and_norm(mixed, wanted, f"{name}.attention.output")
         wide = self.op("Gelu", self._large_dense(hidden, f"{name}.intermediate.dense"), domain=FUSED)
         return self._add_and_norm(self._large_dense(wide, f"{name}.output.dense"), hidden, f"{name}.output")
 
-    def _attention_bias(self, queries: str, keys: str, name: str) -> str:
+    def _attention_bias(self, queries: str, keys: str, name: str, *, first_only: bool) -> str:
         return ""
 
     def _scale(self) -> float:
@@ -48,7 +57,7 @@ class Bert(Graph):
 
     def _head(self, hidden: str) -> str:
         """One logit for a reranker or a reader, the mean token for an embedder."""
-        if self.config["architectures"][0].endswith("ForSequenceClassification"):
+        if self._is_classifier():
             bert = self.config["model_type"] == "bert"
             pooler, classifier = ("pooler.dense", "classifier") if bert else ("classifier.dense", "classifier.out_proj")
             first = self.op("Gather", hidden, self.constant(np.array(0, np.int64)), axis=1)
