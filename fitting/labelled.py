@@ -9,11 +9,10 @@ from pathlib import Path
 
 from pydantic import ConfigDict
 
+from fitting.pointers import passages_in, pointed_in
 from fitting.remembering import RememberingModels
 from konkyo.contract.entries import Passage
 from konkyo.contract.labels import Label
-from konkyo.ingest.passages import split
-from konkyo.ingest.readers import read_file
 from konkyo.knowledge.index import RECIPE, Index, build_index
 from konkyo.knowledge.live import LiveSources
 from konkyo.models.prepare import cache_folder
@@ -75,19 +74,27 @@ class Base:
 
     @property
     def is_handbook(self) -> bool:
-        return any((self.folder / "knowledge").rglob("*.md")) and not self.name.startswith(("wiki", "rules"))
+        return not self.name.startswith(("wiki", "rules")) and any(".md" in id for id in self.passages)
 
     @cached_property
     def labels(self) -> list[Labelled]:
         lines = (line for path in sorted(self.folder.glob("*.jsonl")) for line in path.read_text("utf-8").splitlines())
-        return list(map(Labelled.model_validate_json, lines))
+        pointed = (
+            Labelled(
+                id=f"{self.name}-{number}",
+                kind="fact" if pieces else "absent",
+                text=text,
+                after=tuple(after),
+                answerable=bool(pieces),
+                quotes=tuple(pieces),
+            )
+            for number, ((*after, text), pieces) in enumerate(pointed_in(self.folder, self.passages.values()))
+        )
+        return [*map(Labelled.model_validate_json, lines), *pointed]
 
     @cached_property
     def passages(self) -> dict[str, Passage]:
-        root = self.folder / "knowledge"
-        files = sorted(path for path in root.rglob("*") if path.is_file())
-        entries = (entry for path in files for entry in read_file(path.relative_to(root).as_posix(), path.read_bytes()))
-        return {passage.id: passage for entry in entries for passage in split(entry)}
+        return passages_in(self.folder)
 
     @cached_property
     def sources(self) -> LiveSources:
@@ -100,4 +107,4 @@ class Base:
 
 
 def bases_in(root: Path, models: RememberingModels) -> list[Base]:
-    return [Base(questions.parent, models) for questions in sorted(root.glob("*/questions.jsonl"))]
+    return [Base(folder, models) for folder in sorted({path.parent for path in root.glob("*/questions*")})]

@@ -10,10 +10,10 @@ from typing import NamedTuple
 
 import pypdfium2  # type: ignore[import-untyped]
 
+from fitting.pointers import DATA
 from konkyo.base.text import Language, language_of, tidy
 
 FOLDER = Path(__file__).with_name("lessons")
-DATA = FOLDER.parents[2] / "shared" / "data"
 QUESTION = re.compile(r"^([A-F]+|-)\? (.*)", re.MULTILINE)
 _PASSAGE = re.compile(r"^([A-F]) \[(.*?)\](.*(?:\n  .*)*)", re.MULTILINE)
 _POINTER = re.compile(r" @(\S+) (\d+)-(\d+)")

@@ -29,6 +29,13 @@ class Outcome(NamedTuple):
     response: str
 
 
+def questions_of(label: Labelled) -> tuple[Asked, ...]:
+    questions: tuple[Asked, ...] = ()
+    for text in (*label.after, label.text):
+        questions = understand(text).following(*questions[-1:])
+    return questions
+
+
 class KeptScorer(Scorer):
     """It keeps what it works out, as each fit asks for much the same."""
 
@@ -72,9 +79,7 @@ class Trial:
     def __init__(self, base: Base, label: Labelled) -> None:
         self.base, self.label = base, label
         effort = Effort() if base.models.settings.enabled else Effort().without_models()
-        self.questions: tuple[Asked, ...] = ()
-        for text in (*label.after, label.text):
-            self.questions = understand(text).following(*self.questions[-1:])
+        self.questions = questions_of(label)
         pools = [gather("knowledge", at, asked, base.sources, DAY, effort) for at, asked in enumerate(self.questions)]
         self._candidates = {each.id: each for pool in pools for each in pool.every}
         self.scorers = [

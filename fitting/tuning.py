@@ -1,126 +1,55 @@
-"""Teach a reranker or an assessor to tell an answer from a near miss. fitting/lessons/README.md gives the commands.
-
-The model is frozen. What is learnt is a pair of thin matrices beside each large one in its upper layers (LoRA; Hu et
-al. 2021), small enough to ship in the package.
-"""
+"""Teach a model to tell an answer from a near miss. fitting/lessons/README.md gives the commands."""
 
 import argparse
 import hashlib
 import random
-import re
 from collections.abc import Iterator
 from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
 import torch
-import transformers
-from safetensors.torch import load_file, save
+from safetensors.torch import save
+from tokenizers import Encoding
+from torch.nn import functional
 
+from fitting.courses import course_lessons
 from fitting.lesson_files import GATHERED, Lesson, lessons
+from fitting.network import Network
 from konkyo.base.text import LANGUAGES, Language, language_of
 from konkyo.language.terms import terms
 from konkyo.models.pairs import for_assessor
-from konkyo.models.settings import MAX_TOKENS, TUNINGS, Checkpoint, ModelSettings, Role
+from konkyo.models.settings import TUNINGS, Checkpoint, ModelSettings, Role
 
 LEARNING_RATE = 1e-3
+RANK = 16
 WARM_UP_STEPS = 30
-QUESTIONS_PER_STEP = 8
 AFTER_ANOTHER = 0.1
-"""The share of questions that are put after an unrelated one, as in a conversation."""
+"""The share of a group's questions that are put after an unrelated one, as in a conversation."""
 
 
 class Recipe(NamedTuple):
-    rank: int
-    matrices: str
+    frozen_layers: int
+    questions: int
+    """In each step."""
     near_misses: int
-    """For each question, in each round."""
+    """For each question."""
     temperature: float
     """A reranker's logits start far too wide to be log-odds, and narrowing them would undo what it knows."""
 
 
-RECIPES = {
-    "reranker": Recipe(16, r"\w+\.(encoder\.layer\.(?:[2-9]|1\d)\..+)", 2, 2.0),
-    # DeBERTa also puts its distances through the query and key matrices, and conversion works that out in advance.
-    "assessor": Recipe(8, r"\w+\.(encoder\.layer\.(?:[4-9]|1\d)\.(?!.*(?:query|key)).+)", 1, 1.0),
+RECIPES: dict[Role, Recipe] = {
+    "embedder": Recipe(2, 32, 0, 0.05),
+    "reranker": Recipe(2, 8, 2, 2.0),
+    "assessor": Recipe(4, 8, 1, 1.0),
 }
 
 
 class Example(NamedTuple):
-    """One question's inputs. The answer, if it has one, is first."""
+    """One question's inputs. The answer, if it has one, is first. For an embedder, the question itself is last."""
 
-    inputs: list[list[int]]
+    inputs: list[Encoding]
     answered: bool
-
-
-class Tuned(torch.nn.Module):
-    def __init__(self, frozen: torch.nn.Linear, rank: int) -> None:
-        super().__init__()
-        self.frozen = frozen
-        self.down = torch.nn.Parameter(torch.randn(frozen.in_features, rank) / frozen.in_features**0.5)
-        self.up = torch.nn.Parameter(torch.zeros(rank, frozen.out_features))
-
-    def forward(self, value: torch.Tensor) -> torch.Tensor:
-        rows = value.flatten(0, -2)
-        changed = torch.addmm(self.frozen(rows), rows @ self.down.to(rows.dtype), self.up.to(rows.dtype))
-        return changed.unflatten(0, value.shape[:-1])
-
-
-def attention(
-    _: torch.nn.Module,
-    queries: torch.Tensor,
-    keys: torch.Tensor,
-    values: torch.Tensor,
-    mask: torch.Tensor,
-    **__: object,
-) -> tuple[torch.Tensor, None]:
-    """In float32: on a CPU, its gradient in bfloat16 takes as long as all the rest of a step."""
-    attended = torch.nn.functional.scaled_dot_product_attention(queries.float(), keys.float(), values.float(), mask)
-    return attended.to(queries.dtype).transpose(1, 2), None
-
-
-transformers.AttentionInterface.register("sdpa", attention)
-
-
-class Scorer:
-    """The same sums as the converted graph, in torch."""
-
-    def __init__(self, checkpoint: Checkpoint, role: Role, dtype: torch.dtype) -> None:
-        self._role, self.recipe = role, RECIPES[role]
-        self._checkpoint, pinned = checkpoint, {"revision": checkpoint.revision}
-        [architecture] = transformers.AutoConfig.from_pretrained(checkpoint.repo, **pinned).architectures
-        self._tokenizer = transformers.AutoTokenizer.from_pretrained(checkpoint.repo, **pinned)
-        self._model = getattr(transformers, architecture).from_pretrained(checkpoint.repo, dtype=dtype, **pinned)
-        self._model.eval().requires_grad_(False)
-        self.matrices: dict[str, torch.nn.Parameter] = {}
-        for path, module in list(self._model.named_modules()):
-            if isinstance(module, torch.nn.Linear) and (match := re.fullmatch(self.recipe.matrices, path)):
-                self._model.set_submodule(path, tuned := Tuned(module, self.recipe.rank))
-                self.matrices |= {f"{match[1]}.down": tuned.down, f"{match[1]}.up": tuned.up}
-
-    def resume(self, tuning: Path) -> None:
-        for name, matrix in load_file(tuning).items():
-            self.matrices[name].data.copy_(matrix)
-
-    def tokens(self, question: str, text: str) -> list[int]:
-        pair = for_assessor(self._checkpoint, question, text) if self._role == "assessor" else (question, text)
-        return self._tokenizer(*pair, truncation=True, max_length=MAX_TOKENS).input_ids
-
-    def logits(self, inputs: list[list[int]]) -> torch.Tensor:
-        # Few distinct shapes, as torch compiles a kernel for each.
-        batch = self._tokenizer.pad({"input_ids": inputs}, pad_to_multiple_of=8, return_tensors="pt")
-        if self._model.config.model_type == "bert":
-            separators = (batch.input_ids == self._tokenizer.sep_token_id).long()
-            batch["token_type_ids"] = (separators.cumsum(1) - separators).clamp(max=1)
-        output = self._model(**batch)
-        if self._role == "reranker":
-            return output.logits[:, 0].float()
-        if "logits" in output:
-            return output.logits[:, 0].float() - output.logits[:, 1].float()
-        ends = (
-            torch.stack([output.start_logits, output.end_logits]).float().masked_fill(batch.attention_mask == 0, -1e4)
-        )
-        return (ends[..., 1:].logsumexp(-1) - ends[..., 0]).mean(0) / 2
 
 
 def in_conversation(taught: list[Lesson]) -> Iterator[Lesson]:
@@ -130,65 +59,95 @@ def in_conversation(taught: list[Lesson]) -> Iterator[Lesson]:
         yield lesson._replace(question=f"{before.question} {lesson.question}") if follows else lesson
 
 
-def examples(scorer: Scorer, taught: list[Lesson]) -> Iterator[Example]:
-    """Near misses are drawn by the words that they share with the question, with some chance in it."""
-    for question, answers, near_misses in in_conversation(taught):
-        asked = set(terms(question))
-        nearest = sorted(near_misses, key=lambda text: -len(asked.intersection(terms(text))) - 2 * random.random())
-        texts = random.sample(answers, min(len(answers), 1)) + nearest[: scorer.recipe.near_misses]
-        yield Example([scorer.tokens(question, text) for text in texts], bool(answers))
+def nearest_first(lesson: Lesson) -> Lesson:
+    """By the words that they share with the question, with some chance in it."""
+    asked = set(terms(lesson.question))
+    nearest = sorted(lesson.near_misses, key=lambda text: -len(asked.intersection(terms(text))) - 2 * random.random())
+    return lesson._replace(answers=random.sample(lesson.answers, len(lesson.answers)), near_misses=nearest)
 
 
-def batches(shuffled: list[Example]) -> Iterator[list[Example]]:
-    """Of like lengths, so that little time goes on padding."""
-    span = QUESTIONS_PER_STEP * 40
-    for start in range(0, len(shuffled), span):
-        near = sorted(shuffled[start : start + span], key=lambda example: max(map(len, example.inputs)))
-        cut = [near[at : at + QUESTIONS_PER_STEP] for at in range(0, len(near), QUESTIONS_PER_STEP)]
-        yield from random.sample(cut, len(cut))
+def drawn(language: Language, source: str) -> list[Lesson]:
+    """`source` is a kind, or a kind and how many of its questions to draw: "work:500"."""
+    kind, _, count = source.partition(":")
+    if kind == "courses":
+        taught = list(course_lessons(language))
+    else:
+        grouped = GATHERED[kind]() if kind in GATHERED else lessons(language, kind)
+        taught = list(map(nearest_first, in_conversation(list(grouped))))
+    return random.sample(taught, min(int(count or len(taught)), len(taught)))
 
 
-def loss_of(scorer: Scorer, batch: list[Example]) -> torch.Tensor:
+def examples(network: Network, checkpoint: Checkpoint, role: Role, taught: list[Lesson]) -> Iterator[Example]:
+    encode = network.tokenizer.encode
+    for question, answers, near_misses in taught:
+        texts = answers[:1] + near_misses[: RECIPES[role].near_misses]
+        if role != "embedder":
+            pairs = (
+                for_assessor(checkpoint, question, text) if role == "assessor" else (question, text) for text in texts
+            )
+            yield Example([encode(*pair) for pair in pairs], bool(answers))
+        elif answers:
+            yield Example(
+                [encode(checkpoint.passage_prefix + answers[0]), encode(checkpoint.query_prefix + question)], True
+            )
+
+
+def outputs_of(network: Network, inputs: list[Encoding]) -> torch.Tensor:
+    """Inputs of like lengths go together, so that little time is spent on padding."""
+    order, runs = sorted(range(len(inputs)), key=lambda at: len(inputs[at])), [[]]
+    for at in order:
+        if sum(len(inputs[at]) - len(each) for each in runs[-1]) > 60:
+            runs.append([])
+        runs[-1].append(inputs[at])
+    return torch.cat([network.outputs(run) for run in runs])[torch.tensor(order).argsort()]
+
+
+def judging_loss(logits: torch.Tensor, batch: list[Example]) -> torch.Tensor:
     """Each logit should say whether its text answers, and an answer should stand above its near misses."""
-    logits = scorer.logits([ids for example in batch for ids in example.inputs]) / scorer.recipe.temperature
     wanted = [float(example.answered and at == 0) for example in batch for at in range(len(example.inputs))]
     lists = logits.split([len(example.inputs) for example in batch])
     order = sum(-each.log_softmax(0)[0] for each, example in zip(lists, batch, strict=True) if example.answered)
-    return torch.nn.functional.binary_cross_entropy_with_logits(logits, torch.tensor(wanted)) + order / len(batch) / 2
+    return functional.binary_cross_entropy_with_logits(logits, torch.tensor(wanted)) + order / len(batch) / 2
 
 
-def train(scorer: Scorer, steps: list[list[Example]], rate: float) -> None:
-    matrices, losses = list(scorer.matrices.values()), []
+def batches(taught: list[Example], size: int) -> list[list[Example]]:
+    """Of like lengths."""
+    shuffled, found = random.sample(taught, len(taught)), []
+    for start in range(0, len(shuffled), size * 40):
+        near = sorted(shuffled[start : start + size * 40], key=lambda example: max(map(len, example.inputs)))
+        found += [near[at : at + size] for at in range(0, len(near), size)]
+    return random.sample(found, len(found))
+
+
+def train(network: Network, role: Role, steps: list[list[Example]], rate: float) -> None:
+    matrices, losses, temperature = list(network.matrices.values()), [], RECIPES[role].temperature
     optimiser = torch.optim.AdamW(matrices, rate, weight_decay=0, fused=True)
     schedule = torch.optim.lr_scheduler.LambdaLR(
         optimiser, lambda step: min((step + 1) / WARM_UP_STEPS, 1) * (1 - step / len(steps))
     )
     for step, batch in enumerate(steps, 1):
-        loss = loss_of(scorer, batch)
+        outputs = outputs_of(network, [each for example in batch for each in example.inputs])
+        if role == "embedder":
+            # The other questions' answers are the near misses.
+            loss = functional.cross_entropy(outputs[1::2] @ outputs[::2].T / temperature, torch.arange(len(batch)))
+        else:
+            loss = judging_loss(outputs / temperature, batch)
         optimiser.zero_grad()
         loss.backward()
         torch.nn.utils.clip_grad_norm_(matrices, 1.0)
         optimiser.step()
         schedule.step()
         losses.append(loss.item())
-        if step % 50 == 0:
-            print(f"step {step} of {len(steps)}: loss {sum(losses[-50:]) / 50:.3f}", flush=True)
+        if step % 100 == 0:
+            print(f"step {step} of {len(steps)}: loss {sum(losses[-100:]) / 100:.3f}", flush=True)
 
 
-def write(scorer: Scorer, prefix: str, folder: Path) -> str:
+def write(network: Network, prefix: str, folder: Path) -> str:
     """The name holds a digest, so that a trace pins these very weights."""
-    data = save({name: matrix.detach().half() for name, matrix in scorer.matrices.items()})
+    data = save({name: matrix.detach().half() for name, matrix in network.matrices.items()})
     name = f"{prefix}-{hashlib.sha256(data).hexdigest()[:12]}"
     (folder / f"{name}.safetensors").write_bytes(data)
     return name
-
-
-def drawn(language: Language, source: str) -> list[Lesson]:
-    """`source` is a kind, or a kind and how many of its questions to draw: "work:500"."""
-    kind, _, count = source.partition(":")
-    taught = list(GATHERED[kind]() if kind in GATHERED else lessons(language, kind))
-    places = random.sample(range(len(taught)), min(int(count or len(taught)), len(taught)))
-    return [taught[place] for place in sorted(places)]
 
 
 def main() -> None:
@@ -202,12 +161,14 @@ def main() -> None:
     options = parser.parse_args()
     random.seed(" ".join(options.kinds))
     torch.manual_seed(0)
-    scorer = Scorer(getattr(getattr(ModelSettings(), options.language), options.role), options.role, torch.bfloat16)
+    checkpoint, recipe = getattr(getattr(ModelSettings(), options.language), options.role), RECIPES[options.role]
+    network = Network(checkpoint, RANK, recipe.frozen_layers, torch.bfloat16)
     if options.resume:
-        scorer.resume(options.resume)
-    taught = [example for kind in options.kinds for example in examples(scorer, drawn(options.language, kind))]
-    train(scorer, list(batches(random.sample(taught, len(taught)))), options.rate)
-    name = write(scorer, f"{options.language}-{options.role}", options.out)
+        network.resume(options.resume)
+    taught = [lesson for kind in options.kinds for lesson in drawn(options.language, kind)]
+    steps = batches(list(examples(network, checkpoint, options.role, taught)), recipe.questions)
+    train(network, options.role, steps, options.rate)
+    name = write(network, f"{options.language}-{options.role}", options.out)
     print(f'Set tuning="{name}" in konkyo/models/settings.py, delete the old file, and run python -m fitting.')
 
 
