@@ -118,5 +118,7 @@ class Passage(Model):
 
     def on(self, day: date) -> "Passage":
         """With the doubts of that day among its caveats."""
+        if not self.doubts:
+            return self
         found = (doubt.caveat for doubt in self.doubts if doubt.first <= day <= doubt.last)
         return self.model_copy(update={"caveats": (*self.caveats, *dict.fromkeys(found)), "doubts": ()})

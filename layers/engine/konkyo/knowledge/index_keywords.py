@@ -9,14 +9,15 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import count
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from konkyo.contract.entries import Passage
+from konkyo.knowledge.search import terms_of
 from konkyo.language.concepts import Concept
-from konkyo.language.terms import is_lone_kanji, keys, slips, stem, terms
+from konkyo.language.terms import is_lone_kanji, keys, may_be_mistyped, slips, stems, terms
 
 Rows = NDArray[np.bool_]
 """For each row of an index, whether it is meant."""
@@ -74,11 +75,22 @@ class Postings:
         )
         self.lengths, self.coarse_lengths = mapped(folder / "lengths.npy")
 
-    def of(self, wanted: Sequence[str]) -> list[tuple[NDArray[np.int32], NDArray[np.uint16]]]:
-        """For each term, the rows that hold it, and how often each does."""
+    def of(self, wanted: Sequence[str]) -> dict[str, tuple[NDArray[np.int32], NDArray[np.uint16]]]:
+        """For each term that is there, the rows that hold it, in order, and how often each does."""
         found = digests(wanted)
         first, end = (self._starts[self._terms.searchsorted(found, side)].tolist() for side in ("left", "right"))
-        return [(self._rows[span], self._counts[span]) for span in map(slice, first, end)]
+        spans = zip(wanted, first, end, strict=True)
+        return {term: (self._rows[start:stop], self._counts[start:stop]) for term, start, stop in spans if start < stop}
+
+
+class _Match(NamedTuple):
+    """Of one term."""
+
+    rows: NDArray[np.intp]
+    strength: Scores
+    """In each of those rows, by how often it is there and how long the row is."""
+    rarity: np.float32
+    """The most that it can score."""
 
 
 class Keywords:
@@ -90,41 +102,64 @@ class Keywords:
         self.size = int(np.count_nonzero(readable))
         self._mean_length = np.float32(postings.lengths[readable].sum()) / np.float32(self.size or 1)
 
-    def scores(self, concepts: Iterable[Concept]) -> Scores:
+    def scores(self, concepts: Sequence[Concept]) -> Scores:
         """BM25 by row, and 0 for no match. A concept scores once, by the best of its wordings."""
+        matches = self._matches(terms_of(concepts))
         total = np.zeros(len(self._readable), np.float32)
         for concept in concepts:
-            best = self._word(concept.word, concept.weight, whole=False)
+            best, own = np.zeros(len(total), np.float32), keys(concept.word)
+            for term in filter(matches.__contains__, own):
+                rows, strength, rarity = matches[term]
+                best[rows] += rarity * _boost(term, own, concept.weight) * strength
             for words, boost in ((concept.also, _SYNONYM_BOOST), (concept.related, _RELATED_BOOST)):
-                for word in words:
-                    # A longer wording has more terms, and must not score higher for that.
-                    share = min(1.0, (len(keys(concept.word)) / max(len(keys(word)), 1)) ** 0.7)
-                    np.maximum(best, self._word(word, concept.weight * boost * share, whole=True), out=best)
+                for parts in map(keys, words):
+                    if parts and all(map(matches.__contains__, parts)):
+                        # A longer wording has more terms, and must not score higher for that.
+                        share = min(1.0, (len(own) / len(parts)) ** 0.7)
+                        rows, scores = _of_whole_word(parts, matches, concept.weight * boost * share)
+                        best[rows] = np.maximum(best[rows], scores)
             total += best
         return total
 
     def frequencies(self, wanted: Sequence[str]) -> list[int]:
-        return [len(rows) and int(np.count_nonzero(self._readable[rows])) for rows, _ in self._postings.of(wanted)]
+        found = {term: np.count_nonzero(self._readable[rows]) for term, (rows, _) in self._postings.of(wanted).items()}
+        return [int(found.get(term, 0)) for term in wanted]
 
     def respell(self, concept: Concept) -> int | None:
         """Which of an unknown word's slips is commonest in the index, if any is there."""
-        if concept.also or concept.related or all(self.frequencies(keys(concept.word))):
+        if concept.also or concept.related or not may_be_mistyped(concept.word):
             return None
-        counts = self.frequencies(list(map(stem, slips(concept.word))))
+        if all(self.frequencies(keys(concept.word))):
+            return None
+        counts = self.frequencies(stems(slips(concept.word)))
         return counts.index(max(counts)) if any(counts) else None
 
-    def _word(self, word: str, boost: float, *, whole: bool) -> Scores:
-        """With `whole`, a row must hold all of the word's terms."""
-        parts = keys(word)
-        scores, held = np.zeros(len(self._readable), np.float32), np.zeros(len(self._readable), np.int16)
-        for term, (rows, counts) in zip(parts, self._postings.of(parts), strict=True):
+    def _matches(self, wanted: Sequence[str]) -> dict[str, _Match]:
+        found = {}
+        for term, (holding, often) in self._postings.of(wanted).items():
+            # As numpy's own type of index, which it would otherwise convert to at each use.
+            rows = holding.astype(np.intp)
             kept = self._readable[rows]
-            rows, counts = rows[kept], counts[kept].astype(np.float32)
-            rarity = np.log(np.float32(1 + (self.size - len(rows) + 0.5) / (len(rows) + 0.5)))
-            weight = rarity * (1 + _K1) * (boost * (_LONE_KANJI_BOOST if is_lone_kanji(term) and len(parts) > 1 else 1))
-            lengths = self._postings.coarse_lengths[rows].astype(np.float32)
-            scores[rows] += weight * (counts / (counts + _K1 * (1 - _B + _B * lengths / self._mean_length)))
-            held[rows] += 1
-        if whole and len(parts) > 1:
-            scores *= held == len(parts)
-        return scores
+            rows, counts = rows[kept], often[kept].astype(np.float32)
+            if len(rows):
+                lengths = self._postings.coarse_lengths[rows].astype(np.float32)
+                strength = counts / (counts + _K1 * (1 - _B + _B * lengths / self._mean_length))
+                rarity = np.log(np.float32(1 + (self.size - len(rows) + 0.5) / (len(rows) + 0.5)))
+                found[term] = _Match(rows, strength, rarity * (1 + _K1))
+        return found
+
+
+def _boost(term: str, parts: Sequence[str], of_word: float) -> float:
+    return of_word * (_LONE_KANJI_BOOST if len(parts) > 1 and is_lone_kanji(term) else 1)
+
+
+def _of_whole_word(parts: Sequence[str], matches: dict[str, _Match], boost: float) -> tuple[NDArray[np.intp], Scores]:
+    """The rows that hold all of a word's terms, and their scores."""
+    rows, *others = sorted((matches[term].rows for term in parts), key=len)
+    for other in others:
+        rows = rows[other.take(other.searchsorted(rows), mode="clip") == rows]
+    scores = np.zeros(len(rows), np.float32)
+    for term in parts:
+        holding, strength, rarity = matches[term]
+        scores += rarity * _boost(term, parts, boost) * (strength[holding.searchsorted(rows)] if others else strength)
+    return rows, scores

@@ -6,6 +6,7 @@ inside any compound and needs no dictionary.
 
 import re
 import threading
+from collections.abc import Iterable
 from functools import lru_cache
 from string import ascii_lowercase
 
@@ -34,7 +35,8 @@ _IRREGULAR = dict(
     daily:day""".split()  # noqa: SIM905
 )
 
-_stemmer = Stemmer.Stemmer("english")
+# Without its own cache, which costs more than stemming does.
+_stemmer = Stemmer.Stemmer("english", 0)
 _stemming = threading.Lock()
 
 
@@ -67,14 +69,24 @@ def is_lone_kanji(term: str) -> bool:
 
 @lru_cache(maxsize=65536)
 def stem(word: str) -> str:
+    return stems((word,))[0]
+
+
+def stems(words: Iterable[str]) -> list[str]:
+    """For many words that are unlikely to be met again."""
+    regular = [_IRREGULAR.get(word, word) for word in words]
     with _stemming:
-        return str(_stemmer.stemWord(_IRREGULAR.get(word, word)))
+        return list(_stemmer.stemWords(regular))
+
+
+def may_be_mistyped(word: str) -> bool:
+    """Shorter words are one slip away from too many others."""
+    return word.isascii() and word.isalpha() and 5 <= len(word) <= 20
 
 
 def slips(word: str) -> list[str]:
     """Every spelling one slip from an English word. People rarely mistype the first letter."""
-    # Shorter words are one slip away from too many others.
-    if not (word.isascii() and word.isalpha() and 5 <= len(word) <= 20):
+    if not may_be_mistyped(word):
         return []
     found = set()
     for head, tail in ((word[:cut].lower(), word[cut:].lower()) for cut in range(1, len(word) + 1)):

@@ -148,7 +148,8 @@ class FolderBlobs:
         with suppress(FileNotFoundError, ValueError):
             listing = Listing.model_validate_json((path / LISTING).read_bytes())
             files = path / listing.name
-            changed = [(files / name).stat().st_ctime_ns for name in listing.sizes]
+            # Every question passes here, and making a Path of each name would take longer than the system does.
+            changed = [os.stat(f"{files}/{name}").st_ctime_ns for name in listing.sizes]  # noqa: PTH116
             if self._checked.get(files) == changed or listing.describes(files):
                 self._checked = dict([*self._checked.items(), (files, changed)][-CHECKED_KEPT:])
                 return files
