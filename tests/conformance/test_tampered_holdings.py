@@ -56,7 +56,7 @@ class Scene:
         return next(item for item in self.store.catalog.scan(space) if item.key.startswith(start))
 
     def document(self):
-        [held] = self.service.engine.shelf.manifest(self.answer.versions.knowledge).documents.values()
+        [held] = self.service.engine.knowledge.manifest(self.answer.versions.knowledge).documents.values()
         return f"knowledge/{held.address}"
 
     def index_file(self):

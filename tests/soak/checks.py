@@ -62,7 +62,7 @@ def nothing_is_doubled(service, told):
 def outcomes_are_right(service, told):
     """Each is worked out here from the version that it pins, which is no older than any acknowledged before it."""
     engine = service.engine
-    seats = cache(lambda version: _seats(engine.shelf, version))
+    seats = cache(lambda version: _seats(engine.knowledge, version))
     limit = cache(lambda version, day: _limit(engine.rules.get(version, RuleSet), day))
     for body, _, reply in told.acknowledged["ask"]:
         decision = reply["decision"]["decision_type"]
@@ -111,8 +111,8 @@ def _retires(store, edition):
     return json.loads(open_parts(store.log.find(edition.record_id))["change"]).get("retired")
 
 
-def _seats(shelf, version):
-    [entry] = shelf.document(shelf.manifest(version).documents["canteen.md"]).current()
+def _seats(knowledge, version):
+    [entry] = knowledge.document(knowledge.manifest(version).documents["canteen.md"]).current()
     return re.search(r"\d+ seats", entry.content)[0]
 
 

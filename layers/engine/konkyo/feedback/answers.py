@@ -34,7 +34,7 @@ _CREDIT = {"en": "Answered by {author} on {day}", "ja": "{author} の回答（{d
 
 def publish(
     engine: Engine,
-    shelf: KnowledgeVersions,
+    knowledge: KnowledgeVersions,
     given: OwnersAnswer,
     traces: Iterable[Recording],
     owner: Caller,
@@ -58,7 +58,7 @@ def publish(
         # For someone outside its audience, the question is still unanswered.
         trace_ids += [recording.record.id] if asker.may_read(given.audience or ()) else []
 
-    held = {each.entry_id: each for each in held_answers(shelf, engine.register("knowledge").version())}
+    held = {each.entry_id: each for each in held_answers(knowledge, engine.register("knowledge").version())}
     given, entry_id = _revising(given, held, quoted, engine.today())
     change = engine.library.of(owner).add(_upload(given, entry_id, author, engine.today()), author, progress)
 
@@ -69,7 +69,8 @@ def publish(
             progress("Asking again", len(retried), min(len(asked), MOST_RETRIED))
             retried.append(_retry(scratch, question, caller, asker, entry_id))
             settled += trace_ids if retried[-1].answered else []
-    stored = engine.shelf.document(engine.shelf.manifest(change.version).documents[file_of(entry_id)]).current()[-1]
+    files = engine.knowledge.manifest(change.version).documents
+    stored = engine.knowledge.document(files[file_of(entry_id)]).current()[-1]
     against = _contradicting(engine, change.version, stored.model_copy(update={"id": entry_id}), reader)
     close(engine.chain, author, settled, entry_id)
     return Answered(entry_id=entry_id, change=change, retried=retried, closed=len(settled), contradicts=against)

@@ -10,10 +10,10 @@ def file_of(entry_id: str) -> str:
     return f"answers/{entry_id}.json"
 
 
-def held_answers(shelf: KnowledgeVersions, version: str, *, only_unconfirmed: bool = False) -> Iterator[HeldAnswer]:
-    for name, held in shelf.manifest(version).current().items():
+def held_answers(knowledge: KnowledgeVersions, version: str, *, only_unconfirmed: bool = False) -> Iterator[HeldAnswer]:
+    for name, held in knowledge.manifest(version).current().items():
         if is_answer(name) and (held.touch or not only_unconfirmed):
-            entry = shelf.document(held).current()[-1]
+            entry = knowledge.document(held).current()[-1]
             question, *rewordings = entry.title.split(WORDINGS)
             yield HeldAnswer(
                 entry_id=name.removeprefix("answers/").removesuffix(".json"),

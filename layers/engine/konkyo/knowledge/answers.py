@@ -61,12 +61,12 @@ def mark_touched(draft: Draft, *, only_for_others: bool = False) -> None:
     _mark(draft, [name for name in answers if not (only_for_others and name in draft.after)], files, draft.earlier)
 
 
-def mark_brought_back(draft: Draft, shelf: KnowledgeVersions, then: Manifest, names: Collection[str]) -> None:
+def mark_brought_back(draft: Draft, knowledge: KnowledgeVersions, then: Manifest, names: Collection[str]) -> None:
     """Hold back those of these files that are answers, if the documents have outdated them since that version."""
 
     def earlier(file: str) -> Document | None:
         with suppress(Gone):
-            return shelf.document(then.documents[file]) if file in then.documents else None
+            return knowledge.document(then.documents[file]) if file in then.documents else None
         return None
 
     now = draft.manifest()

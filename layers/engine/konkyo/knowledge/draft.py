@@ -35,10 +35,10 @@ _REASONS_A_FILE = 5
 
 class Draft:
     def __init__(
-        self, shelf: KnowledgeVersions, manifest: Manifest, origins: Origins, editor: Caller, today: date
+        self, knowledge: KnowledgeVersions, manifest: Manifest, origins: Origins, editor: Caller, today: date
     ) -> None:
         """Files that are not wholly for the editor are set aside, and come through unchanged."""
-        self._shelf = shelf
+        self._knowledge = knowledge
         self.today = today
         self._reader = Reader.of(editor)
         self._latest = origins.access.latest
@@ -149,7 +149,7 @@ class Draft:
             histories = None
             if not (held and held.address in withdrawn):
                 with suppress(Gone):
-                    histories = unpack(self._shelf.document(held) if held else None)
+                    histories = unpack(self._knowledge.document(held) if held else None)
             if histories is None:
                 self.remarks.append(f"{name}: it was purged, so it does not come back.")
                 continue
@@ -189,12 +189,14 @@ class Draft:
         return dict(sorted(self._documents.items()))
 
     def document(self, name: str) -> Document:
-        return self.unsaved.get(name) or self._shelf.document(self._documents.get(name) or self._shut_documents[name])
+        return self.unsaved.get(name) or self._knowledge.document(
+            self._documents.get(name) or self._shut_documents[name]
+        )
 
     def earlier(self, name: str) -> Document | None:
         """The file as it was before this draft, under whichever name."""
         held = self.before.get(self.renamed.get(name, name))
-        return self._shelf.document(held) if held else None
+        return self._knowledge.document(held) if held else None
 
     def restrict(self, later: Later) -> None:
         self._restrictions.give_again(later.last("folder"), later.last("given"))
@@ -253,7 +255,7 @@ class Draft:
         now, since = self._histories(name), self._documents.get(name, held)
         # A file that has gone altogether may have been restricted first.
         shut = self._latest.get(name) if not now else None
-        latest = revisions.under_ids_of(name, unpack(self._shelf.document(shut)) if shut else now, then, self.today)
+        latest = revisions.under_ids_of(name, unpack(self._knowledge.document(shut)) if shut else now, then, self.today)
         if not (correction or held or not since):
             then = revisions.retired(now, now.keys(), self.today, since.since or self.today)
         elif now and not correction:
@@ -402,7 +404,7 @@ class Draft:
         return self.document(name).entries
 
     def _check_unchanged_since(self, version: str) -> None:
-        seen = self._shelf.named(version).documents
+        seen = self._knowledge.named(version).documents
         touched = (name for name, held in self.before.items() if self._documents.get(name) != held)
         if changed := [name for name in touched if name not in seen or seen[name].address != self.before[name].address]:
             raise Conflict(f"Someone has changed {', '.join(changed)} meanwhile. Look at their change, and load again.")

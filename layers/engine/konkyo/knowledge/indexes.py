@@ -56,9 +56,9 @@ class Indexes:
 
         current = self._key(self._register.version())
         earlier = self._blobs.folder(current)
-        shelf = KnowledgeVersions(self._blobs)
-        manifest = with_first_loads(shelf, self._register, version)
-        prepared = prepare(shelf, manifest, get_derived(self._blobs, f"{current}.prepared"), progress)
+        knowledge = KnowledgeVersions(self._blobs)
+        manifest = with_first_loads(knowledge, self._register, version)
+        prepared = prepare(knowledge, manifest, get_derived(self._blobs, f"{current}.prepared"), progress)
         # Namesakes come and go while a document stays as it is, so its prepared passages leave them out.
         folders = telling_folders(manifest.documents)
         passages = [

@@ -19,15 +19,17 @@ INDEXES_KEPT = 3
 
 
 class Library:
-    def __init__(self, shelf: KnowledgeVersions, register: Register, indexes: Indexes, editor: Caller = LOCAL) -> None:
-        self._shelf = shelf
+    def __init__(
+        self, knowledge: KnowledgeVersions, register: Register, indexes: Indexes, editor: Caller = LOCAL
+    ) -> None:
+        self._knowledge = knowledge
         self._register = register
         self._indexes = indexes
         self._editor = editor
 
     def of(self, editor: Caller) -> "Library":
         """One that reaches only the files which this editor may read."""
-        return Library(self._shelf, self._register, self._indexes, editor)
+        return Library(self._knowledge, self._register, self._indexes, editor)
 
     def add(self, upload: Upload, author: str, progress: Progress, *, demo: bool = False) -> Change:
         def attempt(edition: Edition | None) -> Change:
@@ -40,7 +42,7 @@ class Library:
             draft = self._copy_of(edition)
             draft.retire(order)
             mark_touched(draft)
-            return self._publish(edition, draft, author, progress, self._shelf.origins(edition).demo)
+            return self._publish(edition, draft, author, progress, self._knowledge.origins(edition).demo)
 
         return self._register.edit(attempt)
 
@@ -48,7 +50,7 @@ class Library:
         def attempt(edition: Edition | None) -> Change:
             draft = self._copy_of(edition)
             draft.confirm(names)
-            return self._publish(edition, draft, author, progress, self._shelf.origins(edition).demo)
+            return self._publish(edition, draft, author, progress, self._knowledge.origins(edition).demo)
 
         return self._register.edit(attempt)
 
@@ -62,15 +64,15 @@ class Library:
             wanted = [[name] for name in order.names] if version is None else [order.names]
             for names in wanted:
                 then = self._last_holding(editions, names[0]) if version is None else version
-                origins = self._shelf.origins(next((each for each in editions if each.version == then), None))
-                if origins.demo and not self._shelf.origins(edition).demo:
+                origins = self._knowledge.origins(next((each for each in editions if each.version == then), None))
+                if origins.demo and not self._knowledge.origins(edition).demo:
                     raise Conflict("That version is the demo, which never mixes with your own documents.")
-                manifest = with_first_loads(self._shelf, self._register, then)
+                manifest = with_first_loads(self._knowledge, self._register, then)
                 draft.roll_back(manifest, origins, names, withdrawn, correction=order.correction)
-                mark_brought_back(draft, self._shelf, manifest, names)
+                mark_brought_back(draft, self._knowledge, manifest, names)
             # With the whole version, the editor's answers come back as they stood beside those documents.
             mark_touched(draft, only_for_others=not order.names)
-            return self._publish(edition, draft, author, progress, self._shelf.origins(edition).demo)
+            return self._publish(edition, draft, author, progress, self._knowledge.origins(edition).demo)
 
         return self._register.edit(attempt)
 
@@ -78,7 +80,7 @@ class Library:
         def attempt(edition: Edition | None) -> Change:
             draft = self._copy_of(edition)
             draft.confirm_pages(order)
-            return self._publish(edition, draft, author, progress, self._shelf.origins(edition).demo)
+            return self._publish(edition, draft, author, progress, self._knowledge.origins(edition).demo)
 
         return self._register.edit(attempt)
 
@@ -86,14 +88,14 @@ class Library:
         def attempt(edition: Edition | None) -> Change:
             draft = self._copy_of(edition)
             draft.restrict(later)
-            return self._publish(edition, draft, author, progress, self._shelf.origins(edition).demo)
+            return self._publish(edition, draft, author, progress, self._knowledge.origins(edition).demo)
 
         return self._register.edit(attempt)
 
     def draft(self, edition: Edition | None, upload: Upload, progress: Progress) -> Draft:
         """What a load would make of an edition."""
         draft = self._copy_of(edition)
-        if self._shelf.origins(edition).demo:
+        if self._knowledge.origins(edition).demo:
             ends_demo, draft = bool(draft.before), self._copy_of(None)
             draft.remarks += [DEMO_ENDS] * ends_demo
         draft.add(upload, progress)
@@ -103,18 +105,18 @@ class Library:
     def stage(self, draft: Draft, progress: Progress) -> str:
         """Store and index a draft without making it current."""
         for document in draft.unsaved.values():
-            self._shelf.put(document)
-        version = self._shelf.put(draft.manifest())
+            self._knowledge.put(document)
+        version = self._knowledge.put(draft.manifest())
         self._indexes.ensure(version, progress)
         return version
 
     def _copy_of(self, edition: Edition | None) -> Draft:
-        manifest = with_first_loads(self._shelf, self._register, edition.version if edition else "")
-        return Draft(self._shelf, manifest, self._shelf.origins(edition), self._editor, self._register.today())
+        manifest = with_first_loads(self._knowledge, self._register, edition.version if edition else "")
+        return Draft(self._knowledge, manifest, self._knowledge.origins(edition), self._editor, self._register.today())
 
     def _last_holding(self, editions: list[Edition], name: str) -> str:
         for edition in editions:
-            if name in self._shelf.manifest(edition.version).current():
+            if name in self._knowledge.manifest(edition.version).current():
                 return edition.version
         raise NotFound(f"No version holds a file named {name}.")
 
@@ -122,14 +124,14 @@ class Library:
         change = draft.change()
         origins = draft.origins(demo=demo)
         # A folder that has only moved is recorded too, or a file that later left it would go on answering.
-        if edition and draft.after == draft.before and _places(self._shelf.origins(edition)) == _places(origins):
+        if edition and draft.after == draft.before and _places(self._knowledge.origins(edition)) == _places(origins):
             self._indexes.ensure(edition.version, progress)
             return _with_reasons(change.model_copy(update={"version": edition.version}), draft)
         self.stage(draft, progress)
         for original in draft.originals:
-            self._shelf.originals.put(original)
+            self._knowledge.originals.put(original)
         change = change.model_copy(update={"published": True})
-        notes = self._shelf.put(origins)
+        notes = self._knowledge.put(origins)
         self._prune(self._register.publish(edition, change.version, author, change, notes).number)
         return _with_reasons(change, draft)
 

@@ -33,7 +33,7 @@ def passages_of(entry: Entry, settled: Container[str]) -> list[Passage]:
     return split(entry) if entry.id in settled else with_later_starts(split(entry))
 
 
-def prepare(shelf: KnowledgeVersions, manifest: Manifest, earlier: bytes | None, progress: Progress) -> Prepared:
+def prepare(knowledge: KnowledgeVersions, manifest: Manifest, earlier: bytes | None, progress: Progress) -> Prepared:
     header, *lines = (earlier or b"").split(b"\n")
     known = {line[: line.index(b" ")]: line for line in lines} if header == _HEADER else {}
     documents = manifest.documents.values()
@@ -46,7 +46,7 @@ def prepare(shelf: KnowledgeVersions, manifest: Manifest, earlier: bytes | None,
         if line := known.get(address):
             part = _Part.model_validate_json(line[len(address) + 1 :])
         else:
-            document = shelf.document(held)
+            document = knowledge.document(held)
             settled = document.settled()
             cut = [passage for entry in document.entries for passage in passages_of(entry, settled)]
             part = _Part(passages=cut, terms=list(map(analysed, cut)))

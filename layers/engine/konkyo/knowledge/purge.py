@@ -57,7 +57,7 @@ def _digests(ids: Iterable[str]) -> frozenset[str]:
 class Purger:
     def __init__(self, blobs: Blobs, register: Register, library: Library, indexes: Indexes) -> None:
         self._blobs = blobs
-        self._shelf = KnowledgeVersions(blobs)
+        self._knowledge = KnowledgeVersions(blobs)
         self._register = register
         self._library = library
         self._indexes = indexes
@@ -82,7 +82,9 @@ class Purger:
         return {name}.union(*(names for names in files if name in names))
 
     def names_in(self, purge: Purge) -> set[str]:
-        files = (each for version in purge.versions for each in self._shelf.get(version, Manifest).documents.items())
+        files = (
+            each for version in purge.versions for each in self._knowledge.get(version, Manifest).documents.items()
+        )
         return {name for name, held in files if held.address in purge.entries}
 
     def first_published(self, purge: Purge) -> Edition | None:
@@ -92,11 +94,15 @@ class Purger:
         """Publish a version without them. It never reads them, as after a restore they may be gone already."""
 
         def attempt(edition: Edition | None) -> None:
-            held = self._shelf.manifest(edition.version if edition else "").documents
+            held = self._knowledge.manifest(edition.version if edition else "").documents
             kept = {name: document for name, document in held.items() if document.address not in documents}
             if edition and kept != held:
                 draft = Draft(
-                    self._shelf, Manifest(documents=kept), self._shelf.origins(edition), LOCAL, self._register.today()
+                    self._knowledge,
+                    Manifest(documents=kept),
+                    self._knowledge.origins(edition),
+                    LOCAL,
+                    self._register.today(),
                 )
                 change = draft.change().model_copy(update={"retired": sorted(held.keys() - kept), "published": True})
                 # The notes stay, so that `serve --knowledge` does not load the unchanged file again.
@@ -106,19 +112,19 @@ class Purger:
 
     def destroy(self, purge: Purge) -> None:
         """Documents before indexes, so that none can be built from them again."""
-        self._shelf.originals.purge(purge.entries)
+        self._knowledge.originals.purge(purge.entries)
         for address in purge.entries:
-            self._shelf.delete(address)
+            self._knowledge.delete(address)
         for version in purge.versions:
             self._indexes.drop(version)
 
     def _ids(self, held: Held) -> frozenset[str]:
         with suppress(Gone):
-            return frozenset(entry.id for entry in self._shelf.document(held).entries)
+            return frozenset(entry.id for entry in self._knowledge.document(held).entries)
         return frozenset()
 
     def _manifests(self) -> Iterator[tuple[str, Manifest]]:
         """Every stored one, for a version that was only tried out holds the text too."""
         for address in self._blobs.names("knowledge"):
             with suppress(ValueError, Gone):
-                yield address, self._shelf.get(address, Manifest)
+                yield address, self._knowledge.get(address, Manifest)

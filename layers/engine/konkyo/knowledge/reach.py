@@ -9,7 +9,7 @@ from konkyo.knowledge.versions import Access, Document, Held, KnowledgeVersions,
 from konkyo.storage.protocols import Blobs
 
 
-class ReadersShelf(KnowledgeVersions):
+class ReadableKnowledge(KnowledgeVersions):
     """A file's latest audience holds for its earlier versions too, even once it is retired."""
 
     def __init__(self, blobs: Blobs, access: Access, reader: Reader, withdrawn: Collection[str] = ()) -> None:

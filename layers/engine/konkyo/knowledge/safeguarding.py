@@ -12,7 +12,7 @@ from konkyo.knowledge.restrictions import shut_to
 from konkyo.knowledge.versions import Access, Held, KnowledgeVersions, Terms
 
 
-def new_restrictions(shelf: KnowledgeVersions, before: Access, after: Access) -> Iterator[Restriction]:
+def new_restrictions(knowledge: KnowledgeVersions, before: Access, after: Access) -> Iterator[Restriction]:
     for path, given in after.folders.items():
         if (audience := given.get("audience")) and audience != before.folders.get(path, {}).get("audience"):
             yield Restriction(kind="folder", name=path, audience=audience)
@@ -22,7 +22,7 @@ def new_restrictions(shelf: KnowledgeVersions, before: Access, after: Access) ->
             yield Restriction(kind="given", name=name, audience=audience)
     for name, held in after.latest.items():
         if held != before.latest.get(name):
-            yield from _within(name, _audiences(shelf, before.latest.get(name)), _audiences(shelf, held))
+            yield from _within(name, _audiences(knowledge, before.latest.get(name)), _audiences(knowledge, held))
 
 
 def _within(name: str, was: dict[str, Audience], now: dict[str, Audience]) -> Iterator[Restriction]:
@@ -33,9 +33,9 @@ def _within(name: str, was: dict[str, Audience], now: dict[str, Audience]) -> It
         yield Restriction(kind="file", name=name, audience=audiences.pop())
 
 
-def _audiences(shelf: KnowledgeVersions, held: Held | None) -> dict[str, Audience]:
+def _audiences(knowledge: KnowledgeVersions, held: Held | None) -> dict[str, Audience]:
     with suppress(Gone):
-        histories = unpack(shelf.document(held) if held else None)
+        histories = unpack(knowledge.document(held) if held else None)
         return {id: entry.audience for id, history in histories.items() if (entry := history[-1].entry)}
     return {}
 

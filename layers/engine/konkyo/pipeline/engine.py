@@ -50,7 +50,7 @@ class Engine:
         self.providers = providers or Providers()
         self.read_secret = read_secret
         self.chain = Chain(store)
-        self.shelf = KnowledgeVersions(store.blobs)
+        self.knowledge = KnowledgeVersions(store.blobs)
         self.policies = Policies(store.blobs, self.register("policy"))
         self.rules = RuleVersions(store.blobs)
         self.outside: Outside | None = None
@@ -85,13 +85,13 @@ class Engine:
     def library(self) -> "Library":
         from konkyo.knowledge.library import Library
 
-        return Library(self.shelf, _Watched("knowledge", self), self.indexes)
+        return Library(self.knowledge, _Watched("knowledge", self), self.indexes)
 
     @cached_property
     def rulebook(self) -> "Rulebook":
         from konkyo.rules.rulebook import Rulebook
 
-        return Rulebook(self.rules, _Watched("rules", self), self.register("knowledge"), self.shelf)
+        return Rulebook(self.rules, _Watched("rules", self), self.register("knowledge"), self.knowledge)
 
     def follow_clauses(self, author: str = "upkeep") -> None:
         """Every publication ends with this. It also catches up after a crash, and on a store from release 0.1.0."""
@@ -108,10 +108,12 @@ class Engine:
         knowledge, rules = self.register("knowledge").current(), self.register("rules").current()
         if not (knowledge and rules):
             return
-        demo_knowledge, demo_rules = self.shelf.origins(knowledge).demo, self.rulebook.ledger(rules).demo
+        demo_knowledge, demo_rules = self.knowledge.origins(knowledge).demo, self.rulebook.ledger(rules).demo
         if demo_rules and not demo_knowledge:
             self.rulebook.drop_demo()
-        elif demo_knowledge and not demo_rules and (names := list(self.shelf.manifest(knowledge.version).documents)):
+        elif (
+            demo_knowledge and not demo_rules and (names := list(self.knowledge.manifest(knowledge.version).documents))
+        ):
             self.library.retire(Retirement(names=names, correction=True), "demo", quietly)
 
     def prepare(self) -> None:

@@ -27,8 +27,8 @@ def record_restrictions(engine: "Engine", subject: Subject, before: Edition | No
         earlier = engine.rulebook.ledger(before) if before else Ledger()
         found = rules.new_restrictions(earlier, engine.rules.get(notes, Ledger))
     else:
-        shelf = engine.shelf
-        found = list(documents.new_restrictions(shelf, shelf.origins(before).access, shelf.get(notes, Origins).access))
+        was, now = engine.knowledge.origins(before).access, engine.knowledge.get(notes, Origins).access
+        found = list(documents.new_restrictions(engine.knowledge, was, now))
     for start in range(0, len(found), IN_ONE_RECORD):
         some = tuple(found[start : start + IN_ONE_RECORD])
         safeguards.record(engine.chain, author, Safeguard(id=clock.new_id(), restrictions=some))

@@ -15,15 +15,15 @@ Worded = tuple[date, date, str]
 """Days, and the digest of a clause's wording on them. It is empty while there is no such clause."""
 
 
-def texts_of(shelf: KnowledgeVersions, version: str) -> Texts:
-    files = shelf.manifest(version).documents
-    return Texts(files, lambda name: shelf.document(files[name]))
+def texts_of(knowledge: KnowledgeVersions, version: str) -> Texts:
+    files = knowledge.manifest(version).documents
+    return Texts(files, lambda name: knowledge.document(files[name]))
 
 
 class Anchors:
-    def __init__(self, shelf: KnowledgeVersions, register: Register, texts: Texts) -> None:
+    def __init__(self, knowledge: KnowledgeVersions, register: Register, texts: Texts) -> None:
         """`texts` are the documents to follow the clauses into: the current ones, or a draft's."""
-        self._shelf = shelf
+        self._knowledge = knowledge
         self._register = register
         self._zone = register.time_zone()
         self.texts = texts
@@ -115,13 +115,13 @@ class Anchors:
         return None
 
     def _held(self, edition: Edition, name: str) -> Held | None:
-        return self._shelf.manifest(edition.version).documents.get(name)
+        return self._knowledge.manifest(edition.version).documents.get(name)
 
     def _only(self, name: str, address: str) -> Texts:
         if name in self.texts.files and self.texts.files[name].address == address:
             return self.texts
         held = Held(address=address, entries=1)
-        return Texts({name: held}, lambda _: self._shelf.document(held))
+        return Texts({name: held}, lambda _: self._knowledge.document(held))
 
     def _first_day(self, revision: Revision) -> date:
         approved = (revision.approved or revision.written).time.astimezone(self._zone).date()

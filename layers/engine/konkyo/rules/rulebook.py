@@ -37,12 +37,12 @@ MAX_WARNINGS = 20
 
 class Rulebook:
     def __init__(
-        self, versions: RuleVersions, register: Register, knowledge: Register, shelf: KnowledgeVersions
+        self, versions: RuleVersions, register: Register, knowledge_register: Register, knowledge: KnowledgeVersions
     ) -> None:
         self._versions = versions
         self._register = register
+        self._knowledge_register = knowledge_register
         self._knowledge = knowledge
-        self._shelf = shelf
         self._read: Callable[[str], Ledger] = lru_cache(2)(lambda notes: upgraded(versions.get(notes, Ledger)))
         self._editor = AUDITOR
 
@@ -108,7 +108,7 @@ class Rulebook:
         """Accept every wording that their clauses have now, or are scheduled to have."""
 
         def edit(editing: Editing) -> None:
-            anchors = self._anchors(self._knowledge.current())
+            anchors = self._anchors(self._knowledge_register.current())
             for rule_id in dict.fromkeys(rule_ids):
                 revisions, today = editing.revisions(rule_id), self._register.today()
                 if not any(each.unconfirmed_from(today) for each in revisions):
@@ -124,11 +124,11 @@ class Rulebook:
         """Record what the knowledge has done to the rules' clauses since an edition of it."""
 
         def edit(editing: Editing) -> None:
-            ledger, now = editing.ledger(), self._knowledge.current()
+            ledger, now = editing.ledger(), self._knowledge_register.current()
             if not any(each.rule.source for revisions in ledger.rules.values() for each in revisions):
                 return
             anchors, before = self._anchors(now), self._anchors(since).texts
-            was, files = (self._shelf.origins(each).files for each in (since, now))
+            was, files = (self._knowledge.origins(each).files for each in (since, now))
             reread = {name for name, origin in files.items() if name in was and origin.is_rereading_of(was[name])}
             changed = changed_files(before.files, anchors.texts.files)
             editing.rules = anchors.followed(ledger, changed, before, reread).rules
@@ -181,7 +181,8 @@ class Rulebook:
     def _anchors(self, knowledge: Edition | None) -> "Anchors":
         from konkyo.rules.anchors import Anchors, texts_of
 
-        return Anchors(self._shelf, self._knowledge, texts_of(self._shelf, knowledge.version if knowledge else ""))
+        texts = texts_of(self._knowledge, knowledge.version if knowledge else "")
+        return Anchors(self._knowledge, self._knowledge_register, texts)
 
     def _anchor(self, editing: Editing, knowledge: Edition | None) -> None:
         """Tie the revisions that have just been approved to their clauses."""
@@ -196,7 +197,7 @@ class Rulebook:
 
     def _change(self, author: str, edit: Callable[[Editing], None], *, publish: bool = True) -> RulesChanged:
         def attempt(edition: Edition | None) -> RulesChanged:
-            knowledge = self._knowledge.current()
+            knowledge = self._knowledge_register.current()
             before = self.ledger(edition) if edition else Ledger()
             editing = Editing(
                 set_aside(before, self._editor),
@@ -214,7 +215,7 @@ class Rulebook:
             change = RulesChanged.model_validate(fields | {"ends_demo": before.holds_demo and not ledger.demo})
             if publishing:
                 self._register.publish(edition, version, author, change, self._versions.put(ledger))
-                if knowledge != self._knowledge.current():
+                if knowledge != self._knowledge_register.current():
                     self.of(AUDITOR).follow(knowledge, author)
             return change
 

@@ -34,7 +34,7 @@ def show(call: Call, wanted: RuleName) -> RuleClause:
     day, source = max(today, since or revision.first_day or today), revision.rule.source
     file, earlier, clause = _clauses(anchors, revision, day)
     # The first text is read from the store itself, and not as the caller may see it.
-    is_open = file and call.shelf.is_whole(call.engine.register("knowledge").version(), file)
+    is_open = file and call.knowledge.is_whole(call.engine.register("knowledge").version(), file)
     if earlier and not (is_open and call.reader.may_read_all(each.audience for each in earlier.passages)):
         earlier = None
     others = (foremost(each, today) for id, each in approved.items() if id != wanted.rule_id)
@@ -78,7 +78,7 @@ def touched_by(call: Call, draft: "Draft") -> list[str]:
     from konkyo.rules.citations import Texts
 
     texts, changed = Texts(draft.after, draft.document), changed_files(draft.before, draft.after)
-    anchors = Anchors(call.engine.shelf, call.engine.register("knowledge"), texts)
+    anchors = Anchors(call.engine.knowledge, call.engine.register("knowledge"), texts)
     followed = anchors.followed(ledger, changed, _anchors(call).texts, draft.reread)
     return anchored_to(followed, changed, draft.after, draft.today)
 
@@ -93,7 +93,7 @@ def _anchors(call: Call) -> "Anchors":
     from konkyo.rules.anchors import Anchors, texts_of
 
     register = call.engine.register("knowledge")
-    return Anchors(call.engine.shelf, register, texts_of(call.shelf, register.version()))
+    return Anchors(call.engine.knowledge, register, texts_of(call.knowledge, register.version()))
 
 
 def _clauses(anchors: "Anchors", revision: Revision, day: date) -> "tuple[str | None, Clause | None, Clause | None]":

@@ -12,7 +12,7 @@ from konkyo.audit.holds import waiting_purges
 from konkyo.contract.audiences import Reader
 from konkyo.contract.operation import LOCAL, Caller, Operation, Progress, Q, R, quietly
 from konkyo.identity.refusals import Refusals
-from konkyo.knowledge.reach import ReadersShelf
+from konkyo.knowledge.reach import ReadableKnowledge
 from konkyo.knowledge.versions import Access
 from konkyo.pipeline.engine import Engine
 from konkyo.pipeline.runner import Runner, Watcher
@@ -49,12 +49,12 @@ class Call:
 
     @cached_property
     def access(self) -> Access:
-        return self.engine.shelf.origins(self.engine.register("knowledge").current()).access
+        return self.engine.knowledge.origins(self.engine.register("knowledge").current()).access
 
     @cached_property
-    def shelf(self) -> ReadersShelf:
+    def knowledge(self) -> ReadableKnowledge:
         """The documents that the caller may read."""
-        return ReadersShelf(self.engine.store.blobs, self.access, self.reader, self.withdrawn)
+        return ReadableKnowledge(self.engine.store.blobs, self.access, self.reader, self.withdrawn)
 
     @property
     def withdrawn(self) -> set[str]:

@@ -7,7 +7,7 @@ from pydantic import JsonValue
 from konkyo.contract.decisions import Versions
 from konkyo.contract.entries import owner_of
 from konkyo.contract.evaluating import Subject
-from konkyo.knowledge.reach import ReadersShelf
+from konkyo.knowledge.reach import ReadableKnowledge
 from konkyo.knowledge.versions import Access
 from konkyo.pipeline.recording import Recording
 from konkyo.service.core import Call
@@ -22,7 +22,7 @@ def may_see_working(call: Call, recording: Recording) -> bool:
     if isinstance(given := recording.exchange().input, Subject):
         rules = call.engine.rules.open(versions.rules).select(given.scope, None).rules
         return all(call.reader.may_read(each.rule.audience) and each.rule.id not in call.hidden_rules for each in rules)
-    hidden = call.shelf.hidden(versions.knowledge) | {f"rule:{rule_id}" for rule_id in call.hidden_rules}
+    hidden = call.knowledge.hidden(versions.knowledge) | {f"rule:{rule_id}" for rule_id in call.hidden_rules}
     return not any(each in hidden or owner_of(each) in hidden for each in _ids([*observations.values()]))
 
 
@@ -31,8 +31,8 @@ def may_search_again(call: Call, recording: Recording) -> bool:
     if call.reader.everything or (pinned := recording.observations().get("versions")) is None:
         return True
     version = Versions.model_validate(pinned).knowledge
-    then = ReadersShelf(call.engine.store.blobs, Access(), recording.working().reader)
-    return call.shelf.hidden(version) <= then.hidden(version)
+    then = ReadableKnowledge(call.engine.store.blobs, Access(), recording.working().reader)
+    return call.knowledge.hidden(version) <= then.hidden(version)
 
 
 def _ids(value: JsonValue) -> Iterator[str]:

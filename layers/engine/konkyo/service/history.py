@@ -98,7 +98,7 @@ def diff(call: Call, query: DiffQuery) -> Diff:
     engine = call.engine
     new = resolve(engine, query.new)
     old = resolve(engine, query.old or _number_before(engine, query.new))
-    before, after = (call.shelf.manifest(version).documents for version in (old, new))
+    before, after = (call.knowledge.manifest(version).documents for version in (old, new))
     files = [
         ChangedFile(name=name, status=_status(before.get(name), after.get(name)))
         for name in sorted(before.keys() | after.keys())
@@ -121,10 +121,10 @@ def timeline(call: Call, query: TimelineQuery) -> Timeline:
     from konkyo.knowledge.histories import claims, periods, unpack
 
     version = resolve(call.engine, query.version)
-    held = with_first_loads(call.shelf, call.engine.register("knowledge"), version).documents.get(query.file)
+    held = with_first_loads(call.knowledge, call.engine.register("knowledge"), version).documents.get(query.file)
     if held is None:
         raise NotFound(f"This version holds no file named {query.file}.")
-    document = call.shelf.document(held)
+    document = call.knowledge.document(held)
     stated = {claim.first for history in unpack(document).values() for claim in claims(history) if claim.stated}
     found = periods(document, held)[-PERIODS_SHOWN:]
     return Timeline(today=call.engine.today(), periods=found, stated=sorted(stated)[-PERIODS_SHOWN:])
@@ -137,11 +137,11 @@ def source(call: Call, query: SourceQuery) -> Source:
     if query.version and len(query.version) < 64 and not (call.caller.may("edit") or call.caller.may("audit")):
         raise Forbidden("Going through earlier versions needs the role edit or audit. Give the one that a reply pins.")
     version = resolve(call.engine, query.version)
-    documents = call.shelf.manifest(version).documents
+    documents = call.knowledge.manifest(version).documents
     wanted = (query.id, owner_of(query.id))
     candidates = (name for name, held in documents.items() if name in wanted or not held.whole)
     for name in sorted(candidates, key=lambda name: not query.id.startswith(name)):
-        entries = call.shelf.document(documents[name]).entries
+        entries = call.knowledge.document(documents[name]).entries
         for index in (index for index, entry in enumerate(entries) if entry.id in wanted):
             passages = split(entries[index])
             ids = [passage.id for passage in passages]
@@ -165,7 +165,7 @@ def source(call: Call, query: SourceQuery) -> Source:
 
 
 def _document(call: Call, held: Held | None, day: date | None) -> Document | None:
-    document = call.shelf.document(held) if held else None
+    document = call.knowledge.document(held) if held else None
     return (
         document.with_only([each for each in document.entries if each.in_force(day)]) if document and day else document
     )
@@ -198,7 +198,7 @@ def _release(call: Call, edition: Edition) -> Release | None:
         raise NotFound(f"The record of version {edition.number} is missing. Run `konkyo audit verify`.")
     change = Change.model_validate_json(open_parts(stored)["change"])
     earlier = call.engine.register("knowledge").edition(edition.number - 1)
-    before, after = (call.shelf.manifest(each.version if each else "").documents for each in (earlier, edition))
+    before, after = (call.knowledge.manifest(each.version if each else "").documents for each in (earlier, edition))
     names = {
         status: [name for name in getattr(change, status) if before.get(name) != after.get(name)]
         for status in ("added", "replaced", "retired")

@@ -53,8 +53,9 @@ def _items(engine: Engine, place: Place, day: date) -> Iterator[Model]:
     for term in engine.rules.get(place.rules, RuleSet).terms if place.rules else ():
         if term.first_day <= day <= term.last_day:
             yield _RuleItem(rule=term.rule, revision=term.revision, caveats=["unconfirmed"] if term.unconfirmed else [])
-    for name, held in with_first_loads(engine.shelf, engine.register("knowledge"), place.knowledge).documents.items():
-        document = engine.shelf.document(held)
+    manifest = with_first_loads(engine.knowledge, engine.register("knowledge"), place.knowledge)
+    for name, held in manifest.documents.items():
+        document = engine.knowledge.document(held)
         settled = document.settled()
         for entry in document.entries:
             if entry.in_force(day):

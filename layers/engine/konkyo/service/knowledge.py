@@ -43,8 +43,8 @@ def add(call: Call, upload: Upload) -> Change:
 @handles(RETIRE_KNOWLEDGE)
 def retire(call: Call, retirement: Retirement) -> Change:
     version = call.engine.register("knowledge").version()
-    seen = call.shelf.manifest(version).documents
-    if shared := [name for name in retirement.names if name in seen and not call.shelf.is_whole(version, name)]:
+    seen = call.knowledge.manifest(version).documents
+    if shared := [name for name in retirement.names if name in seen and not call.knowledge.is_whole(version, name)]:
         raise Forbidden(f"Part of {', '.join(shared)} is for others. Only someone who reads all of it can change it.")
     return _with_rules(call, call.library.retire(retirement, call.caller.name, call.progress))
 
@@ -57,7 +57,7 @@ def roll_back(call: Call, order: Rollback) -> Change:
 
 def _with_rules(call: Call, change: Change) -> Change:
     names = {*change.added, *change.replaced, *change.retired, *change.renamed.values()}
-    files = call.engine.shelf.manifest(change.version).documents if names else {}
+    files = call.engine.knowledge.manifest(change.version).documents if names else {}
     return change.model_copy(
         update={"unconfirmed_rules": anchored_to(call.ledger(), names, files, call.engine.today())}
     )
@@ -67,8 +67,8 @@ def _with_rules(call: Call, change: Change) -> Change:
 def holdings(call: Call, _: Nothing) -> Holdings:
     edition = call.engine.register("knowledge").current()
     version = edition.version if edition else ""
-    manifest = call.shelf.manifest(version)
-    origins = call.engine.shelf.origins(edition)
+    manifest = call.knowledge.manifest(version)
+    origins = call.engine.knowledge.origins(edition)
     older = {name for name, origin in origins.files.items() if origin.reader < reader_edition(name)}
     files = [
         LoadedFile(
@@ -95,9 +95,9 @@ def holdings(call: Call, _: Nothing) -> Holdings:
 def export(call: Call, query: ExportQuery) -> ExportPage:
     version = resolve(call.engine, query.version)
     if query.as_of:
-        entries, more = page(islice(call.shelf.in_force(version, query.as_of), query.start, None))
+        entries, more = page(islice(call.knowledge.in_force(version, query.as_of), query.start, None))
     else:
-        entries, more = page(call.shelf.entries(version, query.start))
+        entries, more = page(call.knowledge.entries(version, query.start))
     return ExportPage(version=version, entries=entries, next=query.start + len(entries) if more else None)
 
 
@@ -107,7 +107,7 @@ def resolve(engine: Engine, wanted: str | None) -> str:
     if wanted is None:
         return register.version()
     if len(wanted) == 64:
-        engine.shelf.named(wanted)
+        engine.knowledge.named(wanted)
         return wanted
     if not int(wanted):
         return ""

@@ -109,7 +109,7 @@ def compose_rules(call: Call, given: contract.Regulation) -> contract.ComposedRu
     from konkyo.rules.compiled import Compiled
     from konkyo.rules.regulations import Regulation
 
-    texts = texts_of(call.shelf, call.engine.register("knowledge").version())
+    texts = texts_of(call.knowledge, call.engine.register("knowledge").version())
     regulation = Regulation(texts, given.document, call.engine.today())
     llm, facts, sections = _llm(call, "drafting", given).for_drafting(), _facts(call), regulation.sections
     # A purge finds these records by the file's own name.

@@ -19,13 +19,13 @@ _PAGE = re.compile(r"\b(?:page|slide)s? (\d+)(?:-\d+)?(?: \(OCR\))?$")
 
 @handles(OPEN_ORIGINAL)
 def open_original(call: Call, query: OriginalQuery) -> OriginalPart:
-    documents = call.shelf.manifest(call.engine.register("knowledge").version()).documents
+    documents = call.knowledge.manifest(call.engine.register("knowledge").version()).documents
     cited_in, entry, position = _cited(call, query, documents)
     # Who may read the file today decides, whichever version was cited.
     name = next((name for name, held in documents.items() if cited_in in (name, *held.formerly)), None)
     if name is None or not (original := _holding(call, entry, {name, *documents[name].formerly})):
         raise NotFound(f"The original of {cited_in} is not kept. Load the file again to have it kept.")
-    shown = set(map(mark_of, call.shelf.document(documents[name]).entries))
+    shown = set(map(mark_of, call.knowledge.document(documents[name]).entries))
     is_plain = not original.conceals and len(original.audiences) == 1 and shown.issuperset(original.texts)
     if not call.reader.may_read_all(original.audiences) or not (is_plain or _is_owner(call, name)):
         raise Forbidden(f"{name} has parts that are hidden, restricted or withdrawn, so only its owners may open it.")
@@ -36,13 +36,13 @@ def open_original(call: Call, query: OriginalQuery) -> OriginalPart:
         digest=original.digest,
         page=int(found[1]) if entry.pages and (found := _PAGE.search(position)) else None,
         parts=len(original.parts),
-        data=call.engine.shelf.originals.part(original, query.part),
+        data=call.engine.knowledge.originals.part(original, query.part),
     )
 
 
 @handles(CONFIRM_PAGES)
 def confirm_pages(call: Call, order: Confirmation) -> Change:
-    if order.name not in call.shelf.manifest(call.engine.register("knowledge").version()).current():
+    if order.name not in call.knowledge.manifest(call.engine.register("knowledge").version()).current():
         raise NotFound(f"No file is loaded as {order.name}.")
     if not _is_owner(call, order.name):
         raise Forbidden(f"Only the owners of {order.name} can confirm its pages.")
@@ -51,29 +51,33 @@ def confirm_pages(call: Call, order: Confirmation) -> Change:
 
 def _cited(call: Call, query: OriginalQuery, documents: dict[str, Held]) -> tuple[str, Entry, str]:
     """The file, the entry and the position that the query names."""
-    if not query.version and query.id in documents and (entries := call.shelf.document(documents[query.id]).current()):
+    if (
+        not query.version
+        and query.id in documents
+        and (entries := call.knowledge.document(documents[query.id]).current())
+    ):
         return query.id, entries[-1], ""
     found = source(call, SourceQuery(id=query.id, version=query.version, around=0))
     passage = found.passages[found.at]
-    entries = call.shelf.document(call.shelf.manifest(found.version).documents[found.file]).entries
+    entries = call.knowledge.document(call.knowledge.manifest(found.version).documents[found.file]).entries
     return found.file, next(entry for entry in entries if entry.id == passage.entry_id), passage.position
 
 
 def _holding(call: Call, entry: Entry, names: Collection[str]) -> Original | None:
     """The latest file under one of these names that has the entry's words."""
-    shelf, mark, tried = call.engine.shelf, mark_of(entry), {""}
+    knowledge, mark, tried = call.engine.knowledge, mark_of(entry), {""}
     for edition in reversed(list(call.engine.register("knowledge").history())):
-        files = shelf.origins(edition).files
+        files = knowledge.origins(edition).files
         for address in sorted({files[name].original for name in names if name in files} - tried):
             tried.add(address)
-            if (original := shelf.originals.find(address)) and mark in original.texts:
+            if (original := knowledge.originals.find(address)) and mark in original.texts:
                 return original
     return None
 
 
 def _is_owner(call: Call, name: str) -> bool:
     version = call.engine.register("knowledge").version()
-    if not call.caller.may("edit") or not call.shelf.is_whole(version, name):
+    if not call.caller.may("edit") or not call.knowledge.is_whole(version, name):
         return False
-    audiences = call.shelf.manifest(version).documents[name].audiences
+    audiences = call.knowledge.manifest(version).documents[name].audiences
     return call.caller.may("admin") or owns_file(call, name, is_restricted=bool(audiences))

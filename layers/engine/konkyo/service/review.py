@@ -53,7 +53,7 @@ def list_marks(call: Call, wanted: TraceId) -> Marks:
 @handles(contract.REVIEW_QUEUE)
 def list_queue(call: Call, query: contract.QueueQuery) -> contract.Queue:
     engine, version = call.engine, call.engine.register("knowledge").version()
-    answers = held_answers(call.shelf, version, only_unconfirmed=True)
+    answers = held_answers(call.knowledge, version, only_unconfirmed=True)
     rules = (
         contract.OutdatedRule(
             rule_id=id, statement=each.rule.statement, source=str(each.rule.source), unconfirmed_from=day
@@ -83,7 +83,7 @@ def list_answers(call: Call, query: contract.AnswerQuery) -> contract.HeldAnswer
     words = fold(query.q or "").split()
     found = (
         each
-        for each in held_answers(call.shelf, call.engine.register("knowledge").version())
+        for each in held_answers(call.knowledge, call.engine.register("knowledge").version())
         if all(word in fold("\n".join((each.question, *each.rewordings, each.answer))) for word in words)
     )
     page = list(islice(found, query.start, query.start + LISTED + 1))
@@ -117,7 +117,7 @@ def answer(call: Call, given: contract.OwnersAnswer) -> contract.Answered:
     audiences = [nearest.audience for nearest in map(reviewer.nearest, traces) if nearest]
     if given.audience is None and any(audiences):
         given = given.model_copy(update={"audience": reduce(narrowed, audiences)})
-    return publish(call.engine, call.shelf, given, traces, call.caller, call.progress)
+    return publish(call.engine, call.knowledge, given, traces, call.caller, call.progress)
 
 
 @handles(contract.MY_ANSWERED)
@@ -126,7 +126,7 @@ def answered(call: Call, _: Nothing) -> contract.LateAnswers:
     settled = answered_since(store, clock.stamp(clock.now() - TOLD_FOR))
     if not settled:
         return contract.LateAnswers(answers=[])
-    oldest, documents = min(settled), call.shelf.manifest(version).documents
+    oldest, documents = min(settled), call.knowledge.manifest(version).documents
     own = takewhile(lambda each: each.record.id >= oldest, store.log.recent(["answer"], call.caller.name))
     answers = []
     for recording in readable(each for each in islice(own, MAX_EXAMINED) if each.record.id in settled):
@@ -145,7 +145,7 @@ def answered(call: Call, _: Nothing) -> contract.LateAnswers:
                 source_uri=entry.source_uri,
                 time=time,
             )
-            for entry in (call.shelf.document(held).entries if held else ())
+            for entry in (call.knowledge.document(held).entries if held else ())
             if entry.id == entry_id and reader.may_read(entry.audience)
         ]
     return contract.LateAnswers(answers=sorted(answers, key=lambda each: each.time, reverse=True))

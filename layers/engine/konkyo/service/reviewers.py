@@ -68,7 +68,7 @@ class Reviewer(Remit):
         if (version := answer.versions.knowledge) not in self._places:
             self._places[version] = self._rules | {
                 entry_id: Nearest(name=name, audience=audience)
-                for name, held in self._call.shelf.manifest(version).documents.items()
+                for name, held in self._call.knowledge.manifest(version).documents.items()
                 for entry_id, audience in self._audiences(name, held).items()
             }
         return self._places[version].get(evidence.id) or self._places[version].get(owner_of(evidence.id) or "")
@@ -86,7 +86,7 @@ class Reviewer(Remit):
         if held not in self._entries:
             self._entries[held] = {name: next(iter(held.audiences), ())} if held.whole else {}
             with suppress(Gone):
-                entries = () if held.whole else self._call.shelf.document(held).entries
+                entries = () if held.whole else self._call.knowledge.document(held).entries
                 self._entries[held] |= {entry.id: entry.audience for entry in entries}
         latest = self._call.access.latest.get(name, held).audiences
         return dict.fromkeys(self._entries[held], latest[0]) if len(latest) == 1 else self._entries[held]

@@ -66,11 +66,11 @@ def with_all_caveats(pool: Pool, patterns: Sequence[str], read: Callable[[EntryN
     return pool.model_copy(update={name: tuple(map(doubted, getattr(pool, name))) for name in parts})
 
 
-def read_whole(shelf: KnowledgeVersions, version: str, name: EntryName) -> Whole:
-    documents = shelf.manifest(version).documents
+def read_whole(knowledge: KnowledgeVersions, version: str, name: EntryName) -> Whole:
+    documents = knowledge.manifest(version).documents
     likely = (documents[file] for file in (_REVISION.sub("", name.id), name.source_uri) if file in documents)
     for held in chain(likely, documents.values()):
-        for entry in shelf.document(held).entries:
+        for entry in knowledge.document(held).entries:
             if entry.id == name.id:
                 text = entry.content.strip()
                 if entry.format == "markdown":

@@ -26,7 +26,7 @@ def run(state: State, context: Context) -> None:
 
 def _merged(number: int, state: State, context: Context) -> tuple[Judgement, list[Candidate]]:
     def read(name: EntryName) -> Whole:
-        fetch = partial(read_whole, context.engine.shelf, need(state.frozen).versions.knowledge, name)
+        fetch = partial(read_whole, context.engine.knowledge, need(state.frozen).versions.knowledge, name)
         return context.observer.observe("whole", name, Whole, fetch)
 
     judged = {each.origin: each.judgement for each in need(state.judged) if each.question == number}
