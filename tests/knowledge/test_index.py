@@ -118,3 +118,10 @@ def test_keyword_scores_are_bm25_with_lengths_rounded_as_lucene_does(tmp_path):
     index = built(tmp_path / "i", passages("parking parking " + "fee " * 59, "locker " * 19))
     wanted = np.log(2) * 2.2 * 2 / (2 + 1.2 * (0.25 + 0.75 * 60 / 40))
     assert search(index, "parking").keyword[0].score == pytest.approx(wanted, abs=1e-4)
+
+
+def test_a_synonym_of_several_words_counts_only_where_all_of_them_are(tmp_path):
+    index = built(tmp_path / "i", passages("crimson", "crimson barge", "barge", "a barge of crimson", "crimson"))
+    [concept] = concepts_of("zorb", (("zorb", "crimson barge"),))
+    query = Query(text="", language="en", concepts=(concept,), as_of=date(2026, 1, 1), depth=5, vectors=False)
+    assert [hit.id for hit in index.search(query, None).keyword] == ["p001", "p003"]

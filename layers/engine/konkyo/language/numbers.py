@@ -84,8 +84,8 @@ def quantities_in(text: str) -> tuple[Quantity, ...]:
 
 
 def unit_in(match: re.Match[str]) -> str:
-    """Of a match of a pattern that holds UNIT."""
-    return next((name for name in _UNITS if match[name]), "")
+    """Of a match of a pattern that ends with UNIT."""
+    return match.lastgroup if match.lastgroup in _UNITS else ""
 
 
 def _in_figures(folded: str) -> str:

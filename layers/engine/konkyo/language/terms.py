@@ -8,6 +8,7 @@ import re
 import threading
 from collections.abc import Iterable
 from functools import lru_cache
+from itertools import chain
 from string import ascii_lowercase
 
 import Stemmer  # type: ignore[import-not-found]
@@ -54,6 +55,12 @@ def terms(text: str) -> list[str]:
         else:
             found.append(stem(letters))
     return found
+
+
+@lru_cache(maxsize=4096)
+def kept_terms(text: str) -> tuple[str, ...]:
+    """For text that is read again, alone or under its headings. No term spans two lines."""
+    return tuple(chain.from_iterable(map(kept_terms, text.split("\n"))) if "\n" in text else terms(text))
 
 
 @lru_cache(maxsize=8192)

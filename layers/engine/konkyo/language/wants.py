@@ -25,6 +25,8 @@ Wants = Literal[
 
 _ASKED_UNIT = re.compile(rf"(?:何|how many (?:\w+ )??|\bin (?=dollars|euros|yen|pounds|miles|kilo))(?:{UNIT})")
 _MONEY = frozenset({"yen", "dollar", "euro", "pound", "cent"})
+IMPLIED = {"price": _MONEY, "料金": _MONEY, "hours": frozenset({"clock"}), "percent": frozenset({"percent"})}
+"""Words that go without saying beside these units."""
 _DURATION = frozenset({"second", "minute", "hour", "day", "week", "month", "year"})
 _ANSWERING_UNITS: dict[Wants, frozenset[str]] = {
     "money": _MONEY | {"percent"},
@@ -89,12 +91,10 @@ _RATE = re.compile(
 )
 
 
-def implied_words(text: str) -> str:
+def implied_words(text: str) -> list[str]:
     """A sum of money gives a price without using the word."""
     units = {quantity.unit for quantity in quantities_in(text)}
-    return " ".join(
-        ("price 料金" * bool(units & _MONEY), "hours" * ("clock" in units), "percent" * ("percent" in units))
-    )
+    return [word for word, implying in IMPLIED.items() if not units.isdisjoint(implying)]
 
 
 def wants_of(question: str) -> Wants:

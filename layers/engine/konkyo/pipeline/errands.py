@@ -83,9 +83,7 @@ class Trip:
         from konkyo.sources.statements import statements_of
 
         rules = self._context.engine.rules.open(need(self._state.frozen).versions.rules)
-        in_force, reader = rules.select(None, self._received.day).rules, self._state.request.reader
-        told = (each.rule for each in in_force if reader.may_read(each.rule.audience) and not each.unconfirmed)
-        return self._gather(statements_of(told))
+        return self._gather(statements_of(rules.select(None, self._received.day), self._state.request.reader))
 
     def _consulted(self) -> Consulted:
         context = self._context

@@ -91,7 +91,8 @@ def outputs_of(state: State, fields: Iterable[str] = WORKING_FIELDS) -> dict[str
 def event_of(state: State) -> Event:
     request = state.request
     exchange = Exchange(input=request.input, reply=state.reply, failure=state.failure)
-    working = Working(
+    # Its outputs have just been dumped as JSON, so there is nothing to validate.
+    working = Working.model_construct(
         input_hash=state.frozen.input_hash if state.frozen else input_hash(request.input),
         steps=state.steps,
         outputs=outputs_of(state),

@@ -60,6 +60,12 @@ class InScope:
     def vocabulary(self) -> Vocabulary:
         return Vocabulary(self.rules, self.declarations, self._elsewhere)
 
+    @cached_property
+    def statements(self) -> tuple[tuple[str, str, str], ...]:
+        """The id, statement and source of each rule that is confirmed."""
+        confirmed = (each.rule for each in self.rules if not each.unconfirmed)
+        return tuple((rule.id, rule.statement, str(rule.source or "")) for rule in confirmed)
+
     def kinds(self) -> dict[str, Kind | None]:
         """Each fact that the rules read, with its type where they imply just one, or else where one is declared."""
         kinds: dict[str, set[Kind]] = defaultdict(set)

@@ -40,6 +40,8 @@ class Embedded(Methods):
             settings = settings.model_copy(update={"models": ModelSettings.none()})
         self._key = key
         self._preparing = threading.Lock()
+        self._prepared: int | None = None
+        """The edition of the knowledge that questions were last made ready for."""
         with ExitStack() as stack:
             self._service = stack.enter_context(open_service(Path(data), settings, create=create))
             self._caller()
@@ -70,9 +72,17 @@ class Embedded(Methods):
         caller = self._caller()
         if operation in (ASK, RUN):
             # Not at the start, so that a program which only checks rules fetches no model.
-            with self._preparing:
-                self._service.engine.prepare()
+            self._prepare()
         return caller
+
+    def _prepare(self) -> None:
+        engine = self._service.engine
+        edition = engine.register("knowledge").current()
+        number = edition.number if edition else 0
+        with self._preparing:
+            if number != self._prepared:
+                engine.prepare()
+                self._prepared = number
 
     def _caller(self) -> Caller:
         return LOCAL if self._key is None else keys.holder(self._service.engine.store.catalog, self._key)

@@ -1,15 +1,17 @@
 """The statements of rules as passages."""
 
-from collections.abc import Iterable
 from functools import lru_cache
 
+from konkyo.contract.audiences import Reader
 from konkyo.contract.entries import Passage
-from konkyo.contract.rule_definition import Rule
+from konkyo.rules.in_scope import InScope
 from konkyo.sources.listed import Listed
 
 
-def statements_of(rules: Iterable[Rule]) -> Listed:
-    return _listed(tuple((rule.id, rule.statement, str(rule.source or "")) for rule in rules))
+def statements_of(in_force: InScope, reader: Reader) -> Listed:
+    hidden = {rule.id for rule in in_force.restricted if not reader.may_read(rule.audience)}
+    every = in_force.statements
+    return _listed(tuple(each for each in every if each[0] not in hidden) if hidden else every)
 
 
 @lru_cache(maxsize=8)

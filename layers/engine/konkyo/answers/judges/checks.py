@@ -4,8 +4,9 @@ Models score such near misses almost as high as answers, so code looks for them.
 """
 
 import re
-from collections.abc import Collection
-from typing import Literal
+from collections.abc import Callable, Collection, Iterator
+from functools import lru_cache, partial
+from typing import Literal, TypeVar
 
 from konkyo.answers.judgement import Strength
 from konkyo.base.text import fold, tidy
@@ -17,6 +18,8 @@ from konkyo.language.presence import COVERED, bag, is_only_partly_in, presence
 from konkyo.language.question import Asked
 from konkyo.language.terms import keys
 from konkyo.language.wants import asked_unit, holds_kind
+
+T = TypeVar("T")
 
 Mismatch = Literal[
     "label",
@@ -34,8 +37,15 @@ Mismatch = Literal[
     "follow_up",
 ]
 
-# Kanji and katakana, for patterns made for each question. Their ranges would take a millisecond to compile.
-_NOUN_LETTER = r"[^\W\x00-\x7fぁ-ゖ]"
+# A pattern made for each question would take longer to compile than all the checks take, so these are matched
+# beside the places where a word is found.
+_NOUN_LETTER = re.compile(r"[^\W\x00-\x7fぁ-ゖ]")
+_NOUN_AFTER = {
+    "ja": re.compile(rf"の?(?P<noun>{_NOUN_LETTER.pattern}{{2}})"),
+    "en": re.compile(r"(?:'s)? (?P<noun>[\w-]{1,30})"),
+}
+_NOUN_BEFORE = re.compile(r"(?P<noun>[\w-]{1,30})(?P<link> (?:of|for|in|at|to) )(?:the |an? )?\Z")
+_LONGEST_BEFORE = 39
 _YEAR = re.compile(r"(?<![\d$¥,.])(?:19|20)\d\d(?![\d,]\d|\d|円| ?yen)|(?:令和|平成|昭和)(?:\d+|元)")
 # In a question, 週5 is the asker's own schedule and 何月に asks for a month. Neither is a period asked about.
 _OWN_FIGURE = re.compile(r"[週月年]\d+|何[週月年]|1日\d+")
@@ -73,29 +83,37 @@ def limit_of(found: Collection[Mismatch], *, assessed: bool) -> Strength:
 def mismatches(asked: Asked, text: str, *, across: bool = False) -> list[Mismatch]:
     """`text` is the quotation under its headings. `across`: it is in the other language, so its words say nothing."""
     question, text = asked.text, tidy(text)
-    lacking = [each for each in asked.concepts if presence(each, bag(text)) < COVERED]
+    held = bag(text)
+    lacking = [each for each in asked.concepts if presence(each, held) < COVERED]
     absent = [each for each in lacking if each.weight == 1]
-    partial = [each for each in asked.concepts if each.weight == 1 and is_only_partly_in(each, bag(text))]
-    unit = asked_unit(asked.standing_alone)
+    in_part = [each for each in asked.concepts if each.weight == 1 and is_only_partly_in(each, held)]
+    unit, codes, periods = _named_in(question, asked.standing_alone)
     checks: dict[Mismatch, bool] = {
-        "label": _differ(codes_in(question), codes_in(text)),
-        "year": _differ(set(_YEAR.findall(question)), set(_YEAR.findall(text))),
-        "period": _differ(_periods(_OWN_FIGURE.sub(" ", question)), _periods(text)),
+        "label": _differ(codes, codes_in, text),
+        "year": _differ(_YEAR.findall(question), _YEAR.findall, text),
+        "period": _differ(periods, _periods, text),
         "unit": bool(unit) and all(quantity.unit != unit for quantity in quantities_in(text)),
         "kind": holds_kind(asked.wants, text) is False,
         "figure": any(
-            _differ(*(_values(each, given.unit) for each in (question, text))) for given in quantities_in(question)
+            _differ(_values(given.unit, question), partial(_values, given.unit), text)
+            for given in quantities_in(question)
         ),
         "number": any(concept.word[0].isdigit() for concept in lacking),
-        "facet": any(_differ(set(facet.found_in(question)), set(facet.found_in(text))) for facet in FACETS),
+        "facet": any(_differ(facet.found_in(question), facet.found_in, text) for facet in FACETS),
         # The article would pass for the A of "Product A".
-        "name": "a" in codes_in(question) - codes_in(text) or any(_has_sibling(each.word, text) for each in partial),
+        "name": ("a" in codes and "a" not in codes_in(text)) or any(_has_sibling(each.word, text) for each in in_part),
         "modifier": any(_is_proper(each, question) or _is_replaced(each, asked, text) for each in absent),
         "word": bool(absent),
-        "part": bool(partial),
+        "part": bool(in_part),
         "follow_up": bool(asked.before and asked.fragment) and any(_names_a_case(each) for each in lacking),
     }
     return [name for name, failed in checks.items() if failed and not (across and name in _OF_WORDS)]
+
+
+@lru_cache(maxsize=32)
+def _named_in(question: str, standing_alone: str) -> tuple[str, Collection[str], Collection[str]]:
+    """Its unit, codes and periods, which each of its finalists is held against."""
+    return asked_unit(standing_alone), codes_in(question), _periods(_OWN_FIGURE.sub(" ", question))
 
 
 def _names_a_case(concept: Concept) -> bool:
@@ -103,11 +121,13 @@ def _names_a_case(concept: Concept) -> bool:
     return concept.weight == 1 or concept.word.isdigit()
 
 
-def _differ(asked: set[str] | set[int], stated: set[str] | set[int]) -> bool:
-    return bool(asked and stated) and asked.isdisjoint(stated)
+def _differ(asked: Collection[T], find: Callable[[str], Collection[T]], text: str) -> bool:
+    """The text is searched only if the question names one, which few do."""
+    stated = find(text) if asked else ()
+    return bool(stated) and set(asked).isdisjoint(stated)
 
 
-def _values(text: str, unit: str) -> set[str]:
+def _values(unit: str, text: str) -> set[str]:
     return {quantity.value for quantity in quantities_in(text) if unit and quantity.unit == unit}
 
 
@@ -123,43 +143,56 @@ def _is_proper(concept: Concept, question: str) -> bool:
 
 def _has_sibling(word: str, text: str) -> bool:
     """西日本営業所 for 東日本営業所."""
-    alike = (f"{re.escape(word[:at])}{_NOUN_LETTER}{re.escape(word[at + 1 :])}" for at in range(len(word)))
-    return 4 <= len(word) <= 20 and re.search("|".join(alike), text) is not None
+    size = len(word)
+    if not 4 <= size <= 20:
+        return False
+    # With one letter changed, either its start or its end is as it was.
+    starts = {*_places(word[:2], text), *(at + 2 - size for at in _places(word[-2:], text))}
+    return any(
+        _NOUN_LETTER.match(other, at) and other[:at] == word[:at] and other[at + 1 :] == word[at + 1 :]
+        for other in (text[start : start + size] for start in starts if start >= 0)
+        for at in range(size)
+    )
+
+
+def _places(word: str, text: str) -> Iterator[int]:
+    at = -1
+    while (at := text.find(word, at + 1)) >= 0:
+        yield at
 
 
 def _is_replaced(absent: Concept, asked: Asked, text: str) -> bool:
     """The question has "premium plan" where the text has "basic plan", and never "plan" by itself."""
-    word = re.escape(absent.word)
-    if asked.language == "ja" and len(absent.word) >= 4 and absent.word[:2] not in text and absent.word[-2:] in text:
+    word = absent.word
+    if asked.language == "ja" and len(word) >= 4 and word[:2] not in text and word[-2:] in text:
         # The same within one compound: 東京支店 where the text has 大阪支店.
-        return not re.search(rf"(?<!{_NOUN_LETTER}){re.escape(absent.word[-2:])}", text)
-    other = r"[^\W\d_ぁ-ゖ]{{1,30}}"
-    # Each shape finds the neighbour in the question, then what stands in the absent word's place in the text.
-    shapes = (
-        [(rf"{word}(の?)({_NOUN_LETTER}{{2}})", rf"({other})?の?{{noun}}")]
-        if asked.language == "ja"
-        else [
-            (rf"{word}((?:'s)? )([\w-]{{1,30}})", r"(?:([\w-]{{1,30}})(?:'s)? )?\b{noun}"),
-            (
-                rf"([\w-]{{1,30}})( (?:of|for|in|at|to) )(?:the |an? )?{word}",
-                r"\b{noun}\w*(?:{link}(?:the |an? )?([\w-]{{1,30}}))?",
-            ),
-        ]
-    )
-    own = {key for concept in asked.concepts for each in (concept.word, *concept.also) for key in keys(each)}
-    for index, (in_question, in_text) in enumerate(shapes):
-        if not (match := re.search(in_question, asked.text)):
-            continue
-        noun, link = (match[1], match[2]) if index else (match[2], match[1])
+        return all(at and _NOUN_LETTER.match(text, at - 1) for at in _places(word[-2:], text))
+    for noun, in_text in _neighbours(word, asked):
         if fold(noun.removesuffix("s")) not in fold(text) or not concepts_of(noun):
             continue
-        pattern = in_text.format(noun=re.escape(noun.removesuffix("s")), link=link)
+        pattern = in_text.format(noun=re.escape(noun.removesuffix("s")))
         rivals = [
             concepts_of(f"the {rival}" if rival.isascii() else rival)
             for rival in re.findall(pattern, text, re.IGNORECASE)
         ]
+        own = {key for concept in asked.concepts for each in (concept.word, *concept.also) for key in keys(each)}
         if rivals and all(
             any(each.weight == 1 and not own.issuperset(keys(each.word)) for each in rival) for rival in rivals
         ):
             return True
     return False
+
+
+def _neighbours(word: str, asked: Asked) -> Iterator[tuple[str, str]]:
+    """The nouns that the word qualifies, each with a pattern for what stands in the word's place beside it."""
+    question, japanese = asked.text, asked.language == "ja"
+    places = list(_places(word, question))
+    after = (_NOUN_AFTER[asked.language].match(question, at + len(word)) for at in places)
+    if found := next(filter(None, after), None):
+        yield (
+            found["noun"],
+            r"([^\W\d_ぁ-ゖ]{{1,30}})?の?{noun}" if japanese else r"(?:([\w-]{{1,30}})(?:'s)? )?\b{noun}",
+        )
+    before = (_NOUN_BEFORE.search(question, max(at - _LONGEST_BEFORE, 0), at) for at in places)
+    if not japanese and (found := next(filter(None, before), None)):
+        yield found["noun"], r"\b{noun}\w*(?:" + found["link"] + r"(?:the |an? )?([\w-]{{1,30}}))?"

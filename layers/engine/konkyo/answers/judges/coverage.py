@@ -6,7 +6,7 @@ from operator import mul
 
 from konkyo.knowledge.search import terms_of
 from konkyo.language.concepts import Concept
-from konkyo.language.presence import BOUND, COMPOUND, bag, presence
+from konkyo.language.presence import BOUND, COMPOUND, presence, reader_for
 from konkyo.language.question import Asked
 from konkyo.language.terms import keys
 from konkyo.sources.candidate import Pool
@@ -23,23 +23,30 @@ class Coverage:
     def __init__(self, concepts: Sequence[Concept], counts: dict[str, int], size: int) -> None:
         self.concepts = concepts
         self.weights = [concept.weight * _length(concept) * _rarity(concept, counts, size) for concept in concepts]
-        self.in_base = [presence(concept, counts) for concept in self.concepts]
-        self._terms = frozenset(terms_of(self.concepts))
+        self._total = sum(self.weights) or 1
+        known = frozenset(counts)
+        self.in_base = [presence(concept, known) for concept in concepts]
+        self._terms = frozenset(terms_of(concepts))
+        self._read = reader_for(concepts, self._terms)
         self._terms |= {BOUND + term for term in self._terms}
-        self._found: dict[frozenset[str], list[float]] = {}
+        self._found: dict[frozenset[str], tuple[list[float], float]] = {}
 
     def each(self, text: str) -> list[float]:
-        # Many texts hold the same few of the question's terms.
-        held = self._terms & bag(text)
-        if held not in self._found:
-            self._found[held] = [presence(concept, held) for concept in self.concepts]
-        return self._found[held]
+        return self._in(text)[0]
 
     def mean(self, values: Sequence[float]) -> float:
-        return sum(map(mul, self.weights, values)) / (sum(self.weights) or 1)
+        return sum(map(mul, self.weights, values)) / self._total
 
     def of(self, text: str) -> float:
-        return self.mean(self.each(text))
+        return self._in(text)[1] if self.concepts else 0.0
+
+    def _in(self, text: str) -> tuple[list[float], float]:
+        # Many texts hold the same few of the question's terms.
+        held = self._terms.intersection(self._read(text))
+        if held not in self._found:
+            each = [presence(concept, held) for concept in self.concepts]
+            self._found[held] = each, self.mean(each)
+        return self._found[held]
 
 
 def coverages(asked: Asked, pool: Pool) -> tuple[Coverage, Coverage]:

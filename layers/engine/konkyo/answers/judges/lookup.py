@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Sequence
+from functools import cached_property
 from itertools import accumulate
 from typing import NamedTuple
 
 from konkyo.answers.judges.quotation import Range
 from konkyo.contract.entries import Passage
 from konkyo.language.concepts import concepts_of
+from konkyo.language.numbers import Quantity
 from konkyo.language.presence import bag, presence
 from konkyo.language.question import Asked
 from konkyo.language.ranges import amounts_in, bounds_of
@@ -33,19 +35,26 @@ class Picked(NamedTuple):
 
 class Lookup:
     def __init__(self, asked: Asked) -> None:
-        self._whole = asked.whole
-        said = asked.text if asked.fragment else f"{asked.situation} {asked.text}"
-        self._amounts = amounts_in(said)
-        self._words = bag(" ".join((said, *(word for each in (*asked.concepts, *asked.setting) for word in each.also))))
+        self._asked = asked
+        self._said = asked.text if asked.fragment else f"{asked.situation} {asked.text}"
+
+    @cached_property
+    def _amounts(self) -> Sequence[Quantity]:
+        return amounts_in(self._said)
+
+    @cached_property
+    def _words(self) -> frozenset[str]:
+        mentioned = (*self._asked.concepts, *self._asked.setting)
+        return bag(" ".join((self._said, *(word for each in mentioned for word in each.also))))
 
     def pick(self, passage: Passage) -> Picked:
-        lines = passage.content.split("\n")
-        rows = _rows_by_line(passage, lines)
+        if not (rows := _rows_by_line(passage, passage.content.split("\n"))):
+            return Picked()
         ranged = {at: fits for at, row in rows.items() if (fits := self._in_range(row)) is not None}
         marks = {at: ranged.get(at, False) + sum(map(self._is_named, _own(row, rows))) for at, row in rows.items()}
         best = max(marks.values(), default=0)
         kept = [at for at in rows if best and marks[at] == best and ranged.get(at, True)]
-        if not kept or (self._whole and not ranged):
+        if not kept or (self._asked.whole and not ranged):
             return Picked(out_of_range=bool(ranged) and not any(ranged.values()))
         return _only(passage, rows, kept)._replace(in_range=kept[0] in ranged)
 
@@ -91,6 +100,8 @@ def asks_of_an_unticked_box(asked: Asked, content: str) -> bool:
 
 def _rows_by_line(passage: Passage, lines: list[str]) -> dict[int, Row]:
     if not passage.cells:
+        if len(lines) < _FEWEST_ITEMS:
+            return {}
         items = {at: (("", found["name"]),) for at, line in enumerate(lines) if (found := _ITEM.match(line))}
         return dict(items) if len(items) >= _FEWEST_ITEMS else {}
     written = {" | ".join(": ".join(filter(None, cell)) for cell in row): row for row in passage.cells}

@@ -64,6 +64,8 @@ class Scorer:
         return coverages(self.asked, self.pool)
 
     def finalists(self, coefficients: Coefficients) -> tuple[Finalist, ...]:
+        if not self.passages:
+            return ()
         reranked = self.rerank(sifted(self.survey(), coefficients.sift, self.effort))
         close, rest = shortlisted(reranked, coefficients.shortlist, self.effort)
         return *self.examine(close, closely=True), *self.examine(rest, closely=False)
@@ -86,14 +88,15 @@ class Scorer:
     def examine(self, screened: dict[str, Signals], *, closely: bool) -> list[Finalist]:
         """Close examination also has the models score each sentence, and assess the quotation."""
         passages, question = [self.passages[id] for id in screened], self.asked.standing_alone
-        parts = {passage.id: _sentences_in_context(passage) if closely else [] for passage in passages}
+        modelled = closely and self.effort.models
+        parts = {passage.id: _sentences_in_context(passage) if modelled else [] for passage in passages}
         scored = iter(self._scores(self._models.rerank, [text for texts in parts.values() for text in texts], question))
         finalists = [
             self._finalist(passage, screened[passage.id], list(islice(scored, len(parts[passage.id]))), closely)
             for passage in passages
         ]
         pairs = zip(passages, finalists, strict=True)
-        quoted = [in_context(passage, text_at(passage.content, each.quoted)) for passage, each in pairs if closely]
+        quoted = [in_context(passage, text_at(passage.content, each.quoted)) for passage, each in pairs if modelled]
         readings = [
             self._scores(self._models.assess, quoted, in_words_of(quoted[0], each, self.asked.concepts))
             for each in dict.fromkeys((question, self.asked.in_context) if quoted else ())

@@ -3,7 +3,6 @@
 import math
 import re
 from collections.abc import Sequence
-from functools import lru_cache
 from itertools import pairwise
 
 from konkyo.answers.judges.coverage import Coverage, smallness
@@ -16,7 +15,7 @@ from konkyo.language.negation import is_negated
 from konkyo.language.presence import COVERED, bag, presence
 from konkyo.language.question import Asked
 from konkyo.language.sentences import without_number
-from konkyo.language.terms import terms
+from konkyo.language.terms import kept_terms, terms
 from konkyo.language.wants import holds_kind
 from konkyo.policy.confidence import Signals
 from konkyo.sources.candidate import Candidate, Pool
@@ -82,31 +81,36 @@ def of_candidates(
     best_keyword = max((each.keyword for each in candidates), default=0) or 1
     vectors = [each.vector for each in candidates if each.vector is not None] or [0.0]
     words = bag(" ".join(word for each in coverage.concepts for word in (each.word, *each.also, *each.related)))
-    pairs = _neighbours(asked.standing_alone)
+    pairs, heard_in = frozenset(pairwise(terms(asked.standing_alone))), asked.in_context
+    headings = {" ".join(each.passage.headings[-1:]) for each in candidates}
+    of_headings = {each: (_heading_asked(each, words), coverage.of(each)) for each in headings}
+    least, most = min(vectors), max(vectors)
     found = {}
     for candidate in candidates:
         passage = candidate.passage
-        vector = min(vectors) if candidate.vector is None else candidate.vector
+        vector = least if candidate.vector is None else candidate.vector
         kind = holds_kind(asked.wants, passage.content)
         heading = " ".join(passage.headings[-1:])
-        heading_asked, under_question = _heading_asked(heading, words), _IS_QUESTION.search(heading) is not None
-        heard = context.of(in_full_context(passage, passage.content))
+        (heading_asked, by_heading), under_question = of_headings[heading], _IS_QUESTION.search(heading) is not None
+        whole = in_full_context(passage, passage.content)
+        heard = context.of(whole)
+        read = kept_terms(in_context(passage, "")) + kept_terms(passage.content)
         found[candidate.id] = {
             "under_question": under_question,
-            "same_question": under_question * heading_asked * coverage.of(heading),
+            "same_question": under_question * heading_asked * by_heading,
             "keyword": candidate.keyword / best_keyword,
             "vector": vector,
-            "vector_gap": vector - max(vectors),
-            "covered": coverage.of(in_full_context(passage, passage.content)),
+            "vector_gap": vector - most,
+            "covered": coverage.of(whole),
             "context_covered": heard,
             "context_missing": (1 - heard) * (asked.leans or asked.fragment) * bool(context.concepts),
             "covered_by_body": coverage.of(passage.content),
-            "covered_by_heading": coverage.of(heading),
+            "covered_by_heading": by_heading,
             "heading_asked": heading_asked,
-            "word_pairs": len(pairs & _neighbours(in_context(passage))) / (len(pairs) + 1),
+            "word_pairs": len(pairs.intersection(pairwise(read))) / (len(pairs) + 1),
             "kind_present": kind is True,
             "kind_absent": kind is False,
-            "narrower": is_narrower(in_context(passage), asked.in_context),
+            "narrower": is_narrower(in_context(passage), heard_in),
             "length": math.log(len(passage.content) + 20),
         }
     covering = {each.id: _section(each.passage) for each in candidates if found[each.id]["covered"] >= _ALL_WORDS}
@@ -173,8 +177,3 @@ def _heading_asked(heading: str, asked: frozenset[str]) -> float:
     concepts = concepts_of(without_number(heading))
     total = sum(concept.weight for concept in concepts)
     return sum(concept.weight * presence(concept, asked) for concept in concepts) / total if total else 0.0
-
-
-@lru_cache(maxsize=512)
-def _neighbours(text: str) -> frozenset[tuple[str, str]]:
-    return frozenset(pairwise(terms(text)))

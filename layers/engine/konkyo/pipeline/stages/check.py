@@ -22,9 +22,11 @@ def run(state: State, context: Context) -> None:
         return Judged(origin=pool.origin, question=pool.question, judgement=Trip(pool, state, context).judgement(pool))
 
     # An LLM takes seconds over each of a message's questions, and they share one deadline.
-    together = "small" in context.providers and len(need(state.questions)) > 1
-    with ThreadPoolExecutor(MOST_QUESTIONS) as threads:
-        state.judged = tuple((threads.map if together else map)(judged, need(state.pools)))
+    if "small" in context.providers and len(need(state.questions)) > 1:
+        with ThreadPoolExecutor(MOST_QUESTIONS) as threads:
+            state.judged = tuple(threads.map(judged, need(state.pools)))
+    else:
+        state.judged = tuple(map(judged, need(state.pools)))
     state.further = _for_the_web(state, context) or None
 
 
