@@ -4,17 +4,21 @@ import { upload } from "../lib/api.js";
 import { h, put } from "../lib/dom.js";
 import { moment, number } from "../lib/format.js";
 import { t } from "../lib/i18n.js";
+import { reasonInUsersWords } from "../lib/messages.js";
 import { traceHref } from "../lib/router.js";
 import { action, newOutlet, notice } from "./feedback.js";
 import { facts, gradually, prose } from "./layout.js";
 import { badge } from "./outcome.js";
+
+/** A verdict is named in capitals. An answer is a quotation, and is never reworded. */
+const isVerdict = (decision) => decision === decision.toUpperCase();
 
 const side = (label, { decision, response, missing, warnings }) =>
   h(
     "div",
     {},
     h("p", { class: "row muted small" }, label, badge(decision)),
-    prose("p", response),
+    prose("p", isVerdict(decision) ? reasonInUsersWords(response) : response),
     facts([
       [t("verdict.missing"), missing.join(", ")],
       [t("verdict.warnings"), warnings.join(", ")],

@@ -3,6 +3,7 @@
 import { h } from "../lib/dom.js";
 import { literal } from "../lib/exact.js";
 import { t } from "../lib/i18n.js";
+import { inUsersWords } from "../lib/messages.js";
 import { icon } from "./icons.js";
 import { code, disclosure, json, prose } from "./layout.js";
 
@@ -18,7 +19,7 @@ function made({ server, tool, arguments: given, result, error }) {
       failed && h("span", { class: "badge bad" }, icon("cross"), t("outcome.failure")),
     ),
     code(literal(given)),
-    failed ? prose("p", error, "small") : disclosure(t("tools.result"), () => json(result)),
+    failed ? prose("p", inUsersWords(error), "small") : disclosure(t("tools.result"), () => json(result)),
   );
 }
 

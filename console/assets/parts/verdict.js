@@ -3,6 +3,7 @@
 import { h } from "../lib/dom.js";
 import { factLines } from "../lib/exact.js";
 import { t, term } from "../lib/i18n.js";
+import { reasonInUsersWords } from "../lib/messages.js";
 import { ruleHref } from "../lib/router.js";
 import { caution } from "./feedback.js";
 import { code, facts, prose, table } from "./layout.js";
@@ -29,7 +30,7 @@ const rule = (result) => [
 
 const grounds = ({ statement, reason = t("verdict.withheld"), source, values }) => [
   statement && !reason.includes(statement) ? prose("p", statement) : null,
-  prose("p", reason),
+  prose("p", reasonInUsersWords(reason)),
   [named(values), source].filter(Boolean).map((text) => prose("p", text, "muted small")),
 ];
 
@@ -51,7 +52,7 @@ export function verdictCard(verdict) {
     {},
     advisory && caution(t("verdict.advisory"), h("p", {}, t("verdict.advisoryMeans"))),
     error_allowed && caution(t("verdict.outage"), h("p", {}, t("verdict.outageMeans"))),
-    prose("p", verdict.reason),
+    prose("p", reasonInUsersWords(verdict.reason)),
     facts([
       [t("verdict.mayProceed"), !advisory && (may_proceed ? t("verdict.yes") : t("verdict.no"))],
       [t("verdict.missing"), code(missing.join(", "))],

@@ -5,12 +5,22 @@ import { h } from "../lib/dom.js";
 import { encoded } from "../lib/files.js";
 import { ApiError } from "../lib/http.js";
 import { language, t } from "../lib/i18n.js";
+import { inUsersWords, reasonInUsersWords } from "../lib/messages.js";
 import { session } from "../lib/session.js";
 import { result } from "../parts/check/result.js";
 import { dropZone, filters, input } from "../parts/controls.js";
 import { newOutlet, nothing, showing } from "../parts/feedback.js";
 import { field, form, page } from "../parts/layout.js";
 import { factFields } from "../parts/rules/facts.js";
+
+/** The sheet itself is reworded, as the file for Excel is written from it. */
+function reworded(sheet) {
+  for (const row of sheet.rows) {
+    row.notes = row.notes.map(inUsersWords);
+    for (const problem of row.problems) problem.sentence = reasonInUsersWords(problem.sentence);
+  }
+  return sheet;
+}
 
 export async function check({ query: { domain }, signal }) {
   const known = await call("rules/facts", { scope: domain && `domain=${domain}` }, { signal });
@@ -23,7 +33,7 @@ export async function check({ query: { domain }, signal }) {
     showing(outlet, t("check.checking"), async (progress) => {
       const [given, scope] = [await read(), domain ? { domain } : null];
       // Leaving the view must not lose the result of rows that are being recorded.
-      const sheet = await upload("check_sheet", "sheets/check", { body: { ...given, scope, language: language() }, progress });
+      const sheet = reworded(await upload("check_sheet", "sheets/check", { body: { ...given, scope, language: language() }, progress }));
       kept.last = { given, scope, sheet };
       byHand.open = !sheet.name;
       return shown();

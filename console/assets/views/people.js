@@ -4,6 +4,7 @@ import { call } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { moment } from "../lib/format.js";
 import { t } from "../lib/i18n.js";
+import { inUsersWords } from "../lib/messages.js";
 import { href } from "../lib/router.js";
 import { called, may } from "../lib/session.js";
 import { later, nothing } from "../parts/feedback.js";
@@ -39,7 +40,7 @@ function groupList(people, keys) {
 function refusalList({ refusals }) {
   if (!refusals.length) return nothing(t("refusals.none"));
   const columns = [
-    { label: t("refusals.reason"), cell: (each) => prose("span", [each.operation, each.message].filter(Boolean).join(": ")), class: "main" },
+    { label: t("refusals.reason"), cell: (each) => prose("span", [each.operation, inUsersWords(each.message ?? "")].filter(Boolean).join(": ")), class: "main" },
     { label: t("trace.caller"), cell: (each) => called(each.caller), class: "short" },
     { label: t("refusals.time"), cell: (each) => moment(each.time), class: "tight" },
   ];

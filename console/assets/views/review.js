@@ -4,6 +4,7 @@ import { call } from "../lib/api.js";
 import { h, put } from "../lib/dom.js";
 import { moment, number, percent } from "../lib/format.js";
 import { t, term } from "../lib/i18n.js";
+import { reasonInUsersWords } from "../lib/messages.js";
 import { href, traceHref } from "../lib/router.js";
 import { may, session } from "../lib/session.js";
 import { caution, later, nothing } from "../parts/feedback.js";
@@ -81,11 +82,11 @@ function report({ question, follows, response, decision, confidence, source_uri,
 
 function unconfirmed({ trace_id: id, time, caller, reason, missing, unnamed = {}, subject: given }) {
   return waiting(
-    prose("h2", missing.length ? t("review.needs", { facts: missing.join(", ") }) : reason),
+    prose("h2", missing.length ? t("review.needs", { facts: missing.join(", ") }) : reasonInUsersWords(reason)),
     [
       h("p", { class: "muted small" }, caller && `${caller} · `, moment(time), andTrace(id)),
       subject(given),
-      missing.length > 0 && prose("p", reason, "muted small"),
+      missing.length > 0 && prose("p", reasonInUsersWords(reason), "muted small"),
       naming(Object.entries(unnamed), given.scope),
     ],
     (item) => [

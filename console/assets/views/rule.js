@@ -4,6 +4,7 @@ import { call } from "../lib/api.js";
 import { h, put } from "../lib/dom.js";
 import { moment } from "../lib/format.js";
 import { t } from "../lib/i18n.js";
+import { inUsersWords } from "../lib/messages.js";
 import { href } from "../lib/router.js";
 import { called, may } from "../lib/session.js";
 import { kept } from "../lib/unsaved.js";
@@ -34,7 +35,7 @@ const provenance = ({ comment, days: spans, written, approved, ended }) =>
 /** Approval would be refused, so this says why beforehand. */
 async function failingExamples(rule, signal) {
   const { failures } = await call("rules/test", {}, { body: { rules: [rule] }, signal });
-  const lines = failures.map((failure) => prose("p", t("rules.failure", failure)));
+  const lines = failures.map((failure) => prose("p", t("rules.failure", { ...failure, problem: inUsersWords(failure.problem) })));
   return failures.length > 0 && caution(t("rules.failing"), lines);
 }
 

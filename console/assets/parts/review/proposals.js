@@ -4,6 +4,7 @@ import { call } from "../../lib/api.js";
 import { h } from "../../lib/dom.js";
 import { number } from "../../lib/format.js";
 import { t } from "../../lib/i18n.js";
+import { inUsersWords } from "../../lib/messages.js";
 import { ruleHref } from "../../lib/router.js";
 import { caution } from "../feedback.js";
 import { code, disclosure, facts, prose, table } from "../layout.js";
@@ -32,7 +33,7 @@ export function proposal({ rule, is_new, condition, trace_ids, failing_examples,
     await call("rules/approve", {}, { body: { rule_id: rule.id, revision: (await draft()).revision } });
     return item.done(t("review.approved", rule), link());
   };
-  const failing = failing_examples.map(({ example, problem }) => prose("p", `${example}: ${problem}`));
+  const failing = failing_examples.map(({ example, problem }) => prose("p", t("rules.failure", { example, problem: inUsersWords(problem) })));
   return waiting(
     h("h2", {}, is_new ? t("review.newRule", rule) : t("review.wider", rule)),
     [

@@ -2,6 +2,7 @@
 
 import { call } from "../../lib/api.js";
 import { t } from "../../lib/i18n.js";
+import { inUsersWords } from "../../lib/messages.js";
 import { caution } from "../feedback.js";
 import { prose } from "../layout.js";
 
@@ -9,7 +10,7 @@ const MOST = 20;
 
 export function findingsNotice(findings = []) {
   const title = findings.some((each) => each.blocks) ? t("lint.blocks") : t("lint.warns");
-  return findings.length > 0 && caution(title, findings.slice(0, MOST).map((each) => prose("p", each.message)));
+  return findings.length > 0 && caution(title, findings.slice(0, MOST).map((each) => prose("p", inUsersWords(each.message))));
 }
 
 /** `isNew` is for a rule that has never been approved, whose approval would end the demo. */

@@ -4,6 +4,7 @@ import { call } from "../../lib/api.js";
 import { h, put } from "../../lib/dom.js";
 import { factLines } from "../../lib/exact.js";
 import { t, term } from "../../lib/i18n.js";
+import { reasonInUsersWords } from "../../lib/messages.js";
 import { button } from "../controls.js";
 import { newOutlet, task } from "../feedback.js";
 import { card, code, facts, form, prose } from "../layout.js";
@@ -13,7 +14,7 @@ import { findingsNotice } from "./findings.js";
 
 const outcome = ({ verdict, status, reason, missing, values }, data) => [
   h("p", { class: "row" }, badge(verdict === "ALLOW" && status === "broken" ? "warning" : verdict), term("status", status)),
-  prose("p", reason),
+  prose("p", reasonInUsersWords(reason)),
   facts([
     [t("verdict.missing"), code(missing.join(", "))],
     [t("rule.let"), code(Object.entries(values ?? {}).map((pair) => pair.join(" = ")).join(", "))],
