@@ -18,7 +18,7 @@ from konkyo.contract.keys import CREATE_KEY, REVOKE_KEY, KeyId, KeyRequest
 from konkyo.contract.operation import Nothing
 from konkyo.contract.rules import LOAD_RULES
 from konkyo.feedback.upkeep import keep_up
-from konkyo.storage.derived import LISTING, Listing
+from konkyo.storage.derived import LISTING, Listing, put_derived
 from tests.audit_support import owner_of, service_over
 from tests.support import add
 
@@ -89,6 +89,7 @@ class Scene:
             return lambda: blobs.delete(key), lambda: blobs.put(key, data), f"{key} is missing"
 
         key, (index, index_file) = self.row("keys", self.key), self.index_file()
+        put_derived(blobs, f"{index}.prepared", b"as an earlier release kept them")
         return {
             "a key's role raised": row(key, '"ask"', '"admin"'),
             "and its revision": row(key, '"ask"', '"admin"', revision=2),

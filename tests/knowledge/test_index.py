@@ -6,6 +6,8 @@ import pytest
 from konkyo.base.text import language_of
 from konkyo.contract.entries import Passage
 from konkyo.knowledge.index import Index, build_index
+from konkyo.knowledge.index_files import IndexFiles
+from konkyo.knowledge.index_writing import write_index
 from konkyo.knowledge.search import Query
 from konkyo.language.concepts import concepts_of
 
@@ -68,10 +70,11 @@ def test_equal_scores_are_cut_off_by_id_whatever_the_order_of_loading(tmp_path):
 
 
 def test_only_new_text_is_embedded_again_and_only_for_the_same_embedder(tmp_path):
-    first = built(tmp_path / "first", passages("Parking is free.", "駐車場は無料です。"), Letters())
-    changed = passages("Lockers cost $2.", "Parking is free.", "駐車場は無料です。")
-    assert build_index(changed, tmp_path / "second", Letters(), first) == 1
-    assert build_index(changed, tmp_path / "third", Letters("other"), first) == 3
+    build_index(passages("Parking is free.", "駐車場は無料です。"), tmp_path / "first", Letters())
+    first = IndexFiles(tmp_path / "first")
+    changed = {"changed": passages("Lockers cost $2.", "Parking is free.", "駐車場は無料です。")}
+    assert write_index(changed, tmp_path / "second", Letters(), first) == 1
+    assert write_index(changed, tmp_path / "third", Letters("other"), first) == 3
     reused, fresh = (
         search(Index(tmp_path / "second"), "parking", Letters()),
         search(Index(tmp_path / "third"), "parking", Letters("other")),

@@ -47,7 +47,7 @@ class BlobCheck:
     def blob_problem(self, folder: str, name: str) -> str | None:
         key = f"{folder}/{name}"
         if folder == INDEXES:
-            # An index's folder has no dot in its name, and each blob beside it has one.
+            # An index's folder has no dot in its name. Each blob that an earlier release kept beside it has one.
             checks = ((blob_is_altered if "." in each else folder_is_altered, each) for each in self._blobs.names(key))
             altered = any(check(self._blobs, f"{key}/{each}") for check, each in checks)
         elif folder == tallies.FOLDER:

@@ -5,6 +5,7 @@ asker may read, so that no other row can move a score.
 """
 
 import hashlib
+from array import array
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import count
@@ -15,6 +16,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from konkyo.contract.entries import Passage
+from konkyo.knowledge.index_layout import Layout
 from konkyo.knowledge.search import terms_of
 from konkyo.language.concepts import Concept
 from konkyo.language.terms import is_lone_kanji, keys, may_be_mistyped, slips, stems, terms
@@ -43,21 +45,49 @@ def digests(texts: Iterable[str]) -> NDArray[np.uint64]:
     return np.frombuffer(b"".join(hashlib.blake2b(text.encode(), digest_size=8).digest() for text in texts), "<u8")
 
 
-def write_keywords(texts: Iterable[str], folder: Path) -> None:
-    """Each text is the analysed terms of one row."""
+def write_keywords(layout: Layout, texts: Iterable[str], previous: "Postings | None", folder: Path) -> None:
+    """Each text is the analysed terms of an added row."""
     numbers: defaultdict[str, int] = defaultdict(count().__next__)
-    rows = [np.fromiter(map(numbers.__getitem__, text.split()), np.int32) for text in texts]
-    lengths = np.fromiter(map(len, rows), np.int32)
-    vocabulary, places = np.unique(digests(numbers), return_inverse=True)
-    # A term's place and a row in one number, so that one sort both groups and counts them.
-    pairs = (places.astype(np.int64) << 32)[np.concatenate([*rows, np.empty(0, np.int32)])]
-    pairs |= np.repeat(np.arange(len(rows), dtype=np.int32), lengths)
+    words, ends = array("i"), [0]
+    for text in texts:
+        words.extend(map(numbers.__getitem__, text.split()))
+        ends.append(len(words))
+    own, sizes = digests(numbers), np.diff(ends).astype(np.int32)
+    vocabulary = np.unique(np.concatenate([own, previous._terms]) if previous else own)
+    pairs = _shifted(vocabulary, own)[np.frombuffer(words, np.int32)]
+    pairs |= np.repeat(layout.added.astype(np.int32), sizes)
     pairs, counts = np.unique(pairs, return_counts=True)
-    np.save(folder / "terms.npy", vocabulary)
-    np.save(folder / "terms.starts.npy", np.searchsorted(pairs, np.arange(len(vocabulary) + 1) << 32))
+    counts = counts.clip(max=2**16 - 1).astype(np.uint16)
+    if previous:
+        carried, carried_counts = _carried(layout, previous, vocabulary)
+        places = carried.searchsorted(pairs)
+        pairs, counts = np.insert(carried, places, pairs), np.insert(carried_counts, places, counts)
+    starts = np.searchsorted(pairs, np.arange(len(vocabulary) + 1) << 32)
+    # A term that no row holds any more may be a word of a purged document.
+    is_held = np.diff(starts) > 0
+    np.save(folder / "terms.npy", vocabulary[is_held])
+    np.save(folder / "terms.starts.npy", starts[np.append(is_held, True)])
     np.save(folder / "terms.rows.npy", pairs.astype(np.int32))
-    np.save(folder / "terms.counts.npy", counts.clip(max=2**16 - 1).astype(np.uint16))
+    np.save(folder / "terms.counts.npy", counts)
+    lengths = layout.column(previous.lengths if previous else None, sizes)
     np.save(folder / "lengths.npy", np.stack([lengths, _coarse(lengths)]))
+
+
+def _shifted(vocabulary: NDArray[np.uint64], terms: NDArray[np.uint64]) -> NDArray[np.int64]:
+    """Each term's place, with room for a row in the same number, so that one sort both groups and counts pairs."""
+    return vocabulary.searchsorted(terms).astype(np.int64) << 32
+
+
+def _carried(
+    layout: Layout, previous: "Postings", vocabulary: NDArray[np.uint64]
+) -> tuple[NDArray[np.int64], NDArray[np.uint16]]:
+    """The pairs of the rows that stay, which are still in order, and their counts."""
+    moved = np.full(len(previous.lengths), -1, np.int32)
+    moved[layout.sources[layout.carried]] = layout.carried
+    rows = moved[previous._rows]
+    pairs = np.repeat(_shifted(vocabulary, previous._terms), np.diff(previous._starts))
+    pairs |= rows
+    return pairs[rows >= 0], previous._counts[rows >= 0]
 
 
 def _coarse(lengths: NDArray[np.int32]) -> NDArray[np.int32]:

@@ -1,19 +1,24 @@
 """The passages of an index, by row and by id."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
 
 from konkyo.contract.entries import Passage
 from konkyo.knowledge.index_keywords import digests, mapped
+from konkyo.knowledge.index_layout import Layout
 
 
-def write_passages(passages: Sequence[Passage], folder: Path) -> None:
-    ids = [passage.id for passage in passages]
-    _write_texts(ids, folder / "ids")
-    _write_texts((passage.model_dump_json(exclude_defaults=True) for passage in passages), folder / "passages")
-    found = digests(ids)
+def write_passages(
+    layout: Layout, ids: Sequence[bytes], stored: Sequence[bytes], previous: "Passages | None", folder: Path
+) -> None:
+    """Takes the id and the JSON of each added row."""
+    _write_texts(layout, ids, previous._ids if previous else None, folder / "ids")
+    _write_texts(layout, stored, previous._passages if previous else None, folder / "passages")
+    by_row = previous._digests[previous._rows.argsort()] if previous else None
+    found = layout.column(by_row, digests(id.decode() for id in ids))
     order = found.argsort()
     np.save(folder / "ids.digests.npy", found[order])
     np.save(folder / "ids.rows.npy", order.astype(np.int32))
@@ -27,6 +32,9 @@ class Passages:
     def id(self, row: int) -> str:
         return self._ids.at(row).decode()
 
+    def ids(self) -> list[bytes]:
+        return self._ids.every()
+
     def passage(self, row: int) -> Passage:
         return Passage.model_validate_json(self._passages.at(row))
 
@@ -39,15 +47,26 @@ class Passages:
         ]
 
 
-def _write_texts(texts: Iterable[str], stem: Path) -> None:
-    encoded = [text.encode() for text in texts]
-    np.save(stem.with_suffix(".npy"), np.frombuffer(b"".join(encoded), np.uint8))
-    np.save(stem.with_suffix(".starts.npy"), np.cumsum([0, *map(len, encoded)]))
-
-
 class _Texts:
     def __init__(self, stem: Path) -> None:
-        self._bytes, self._starts = mapped(stem.with_suffix(".npy")), mapped(stem.with_suffix(".starts.npy"))
+        self.data, self.starts = mapped(stem.with_suffix(".npy")), mapped(stem.with_suffix(".starts.npy"))
 
     def at(self, row: int) -> bytes:
-        return self._bytes[self._starts[row] : self._starts[row + 1]].tobytes()
+        return self.data[self.starts[row] : self.starts[row + 1]].tobytes()
+
+    def every(self) -> list[bytes]:
+        data = self.data.tobytes()
+        return [data[start:end] for start, end in pairwise(self.starts.tolist())]
+
+
+def _write_texts(layout: Layout, added: Sequence[bytes], previous: _Texts | None, stem: Path) -> None:
+    sizes = layout.column(np.diff(previous.starts) if previous else None, np.fromiter(map(len, added), np.int64))
+    starts = np.concatenate([[0], sizes.cumsum()])
+    data = np.empty(starts[-1], np.uint8)
+    for row, text in zip(layout.added.tolist(), added, strict=True):
+        data.data[starts[row] : starts[row + 1]] = text
+    if previous:
+        for first, end, source in layout.runs():
+            data[starts[first] : starts[end]] = previous.data[previous.starts[source] :][: starts[end] - starts[first]]
+    np.save(stem.with_suffix(".npy"), data)
+    np.save(stem.with_suffix(".starts.npy"), starts)

@@ -1,7 +1,7 @@
 """The vector half of an index: one mapped matrix for the embedder of each language."""
 
 import hashlib
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -9,6 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from konkyo.base.text import Language
+from konkyo.knowledge.index_keywords import mapped
+from konkyo.knowledge.index_layout import ADDED, Layout
 
 if TYPE_CHECKING:
     from konkyo.models.local import Embedder
@@ -18,8 +20,8 @@ _CHUNK = 64
 
 class Vectors:
     def __init__(self, folder: Path, language: Language) -> None:
-        self.matrix: NDArray[np.float32] = np.load(folder / f"{language}.vectors.npy", mmap_mode="r")
-        self.digests: NDArray[np.void] = np.load(folder / f"{language}.digests.npy", mmap_mode="r")
+        self.matrix: NDArray[np.float32] = mapped(folder / f"{language}.vectors.npy")
+        self.digests: NDArray[np.void] = mapped(folder / f"{language}.digests.npy")
 
     def similarities(self, vector: NDArray[np.float32], first: int, end: int) -> NDArray[np.float32]:
         # Not a matrix product: BLAS would start threads that spin against the models' own.
@@ -28,29 +30,31 @@ class Vectors:
 
 
 def write_vectors(
-    texts: Sequence[str],
+    layout: Layout,
+    text_of: Callable[[int], str],
     language: Language,
     folder: Path,
     embedder: "Embedder",
     previous: Vectors | None,
     advance: Callable[[int], None],
 ) -> int:
-    """Returns how many texts had to be embedded."""
-    digests = [hashlib.blake2b(text.encode(), digest_size=16).digest() for text in texts]
+    """Returns how many texts had to be embedded. The matrix is written as it is made, and never held whole."""
+    if not layout:
+        return 0
+    own = [hashlib.blake2b(text_of(row).encode(), digest_size=16).digest() for row in layout.added]
+    digests = layout.column(previous.digests if previous else None, np.array(own, "V16"))
+    np.save(folder / f"{language}.digests.npy", digests)
     known = {digest: row for row, digest in enumerate(previous.digests.tolist())} if previous else {}
-    matrix = None
-    embedded = 0
-    for start in range(0, len(texts), _CHUNK):
-        rows = range(start, min(start + _CHUNK, len(texts)))
-        vectors = {row: previous.matrix[known[digests[row]]] for row in rows if previous and digests[row] in known}
-        if new := [row for row in rows if row not in vectors]:
-            vectors |= zip(new, embedder.passages(language, [texts[row] for row in new]), strict=True)
-        if matrix is None:
-            matrix = np.empty((len(texts), len(vectors[start])), np.float32)
-        matrix[rows.start : rows.stop] = [vectors[row] for row in rows]
-        embedded += len(new)
-        advance(len(rows))
-    if matrix is not None:
-        np.save(folder / f"{language}.vectors.npy", matrix)
-        np.save(folder / f"{language}.digests.npy", np.array(digests, "V16"))
-    return embedded
+    sources = layout.sources.copy()
+    sources[layout.added] = [known.get(digest, ADDED) for digest in own]
+    with (folder / f"{language}.vectors.npy").open("wb") as file:
+        for start in range(0, len(layout), _CHUNK):
+            chunk = Layout(sources[start : start + _CHUNK])
+            texts = [text_of(start + row) for row in chunk.added]
+            new = previous.matrix[:0] if previous and not texts else embedder.passages(language, texts)
+            if not start:
+                header = {"descr": "<f4", "fortran_order": False, "shape": (len(layout), new.shape[1])}
+                np.lib.format.write_array_header_1_0(file, header)
+            file.write(chunk.column(previous.matrix if previous else None, np.asarray(new, "<f4")).data)
+            advance(len(chunk))
+    return int(np.count_nonzero(sources == ADDED))

@@ -9,15 +9,13 @@ from pathlib import Path
 from konkyo.audit.register import Register
 from konkyo.base.canonical import fingerprint
 from konkyo.base.errors import Unavailable
-from konkyo.contract.entries import Passage
 from konkyo.contract.operation import Progress, quietly
 from konkyo.knowledge.first_loads import with_first_loads
-from konkyo.knowledge.index import RECIPE, Index, build_index
-from konkyo.knowledge.index_keywords import analysed
-from konkyo.knowledge.namesakes import telling_folders, titled
+from konkyo.knowledge.index import Index
+from konkyo.knowledge.index_files import RECIPE, IndexFiles
+from konkyo.knowledge.index_writing import write_index
 from konkyo.knowledge.versions import KnowledgeVersions
 from konkyo.models.local import LocalModels
-from konkyo.storage.derived import get_derived, put_derived
 from konkyo.storage.protocols import Blobs
 
 KEPT_OPEN = 2
@@ -52,28 +50,14 @@ class Indexes:
         return f"indexes/{version or 'empty'}/{self._variant}"
 
     def _build(self, version: str, progress: Progress) -> None:
-        from konkyo.knowledge.prepared import prepare
+        from konkyo.knowledge.cutting import parts_of
 
-        current = self._key(self._register.version())
-        earlier = self._blobs.folder(current)
+        earlier = self._blobs.folder(self._key(self._register.version()))
         knowledge = KnowledgeVersions(self._blobs)
-        manifest = with_first_loads(knowledge, self._register, version)
-        prepared = prepare(knowledge, manifest, get_derived(self._blobs, f"{current}.prepared"), progress)
-        # Namesakes come and go while a document stays as it is, so its prepared passages leave them out.
-        folders = telling_folders(manifest.documents)
-        passages = [
-            titled(each, folders[each.source_uri]) if each.source_uri in folders else each for each in prepared.passages
-        ]
-
-        def terms(passage: Passage) -> str:
-            return analysed(passage) if passage.source_uri in folders else prepared.terms[passage.id]
-
+        parts = parts_of(knowledge, with_first_loads(knowledge, self._register, version), progress)
         with _scratch(self._blobs) as folder:
-            previous = Index(earlier) if earlier else None
-            embedder, told = self._models.embedder, partial(progress, "Indexing passages")
-            build_index(passages, folder, embedder, previous, told, terms)
-            # It lies beside the index, so that it is dropped and purged with it, and no question downloads it.
-            put_derived(self._blobs, f"{self._key(version)}.prepared", prepared.stored)
+            previous = IndexFiles(earlier) if earlier else None
+            write_index(parts, folder, self._models.embedder, previous, partial(progress, "Indexing passages"))
             self._blobs.put_folder(self._key(version), folder)
 
 

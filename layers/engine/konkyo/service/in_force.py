@@ -48,7 +48,7 @@ def _was_published(engine: Engine, subject: Subject, version: str) -> bool:
 
 
 def _items(engine: Engine, place: Place, day: date) -> Iterator[Model]:
-    from konkyo.knowledge.prepared import passages_of
+    from konkyo.knowledge.cutting import passages_of
 
     for term in engine.rules.get(place.rules, RuleSet).terms if place.rules else ():
         if term.first_day <= day <= term.last_day:
@@ -59,6 +59,6 @@ def _items(engine: Engine, place: Place, day: date) -> Iterator[Model]:
         settled = document.settled()
         for entry in document.entries:
             if entry.in_force(day):
-                passages = (each.doubted(*held.doubts(entry.valid_from)) for each in passages_of(entry, settled))
+                passages = passages_of(entry, held, settled)
                 caveats = sorted({caveat for each in passages for caveat in each.on(day).caveats})
                 yield _EntryItem(file=name, entry=entry, caveats=caveats)
