@@ -5,6 +5,7 @@ import os
 import random
 import re
 import shutil
+import subprocess
 import sys
 import tempfile
 from contextlib import contextmanager
@@ -28,6 +29,7 @@ from konkyo.ingest.uploads import collect
 from konkyo.models.prepare import cache_folder
 from konkyo.pipeline.config import Config
 from konkyo.sdk.embedded import open_service
+from konkyo.sdk.sync import fetch
 from tests.benchmarks import traffic
 from tests.support import ROOT
 
@@ -45,6 +47,14 @@ SHIFT_RULE = {
     "expression": "length <= 10",
     "exception": "agreed",
 }
+MEAL_RULE = {
+    "id": "meal",
+    "statement": "Meals cost at most a million yen a person a month.",
+    "scope": {"domain": "meals"},
+    "totals": {"month": {"sum": "amount", "by": "employee", "per": "month", "date": "spent_on", "claim": "voucher"}},
+    "expression": "month <= 1000000",
+}
+AUDIENCES = [f"team-{number}" for number in range(10)]
 
 
 def limits(count):
@@ -66,10 +76,11 @@ def passages_of(base):
             yield from split(entry)
 
 
-def questions():
-    """Those of the two handbooks, mixed, without end."""
-    lines = (line for base in ASKED for line in (BASES / base / "questions.jsonl").read_text("utf-8").splitlines())
-    texts = [json.loads(line)["text"] for line in lines]
+def questions(kind=None):
+    """Those of the two handbooks, mixed, without end: the plain ones, or the realistic ones of a kind."""
+    name = "realistic.jsonl" if kind else "questions.jsonl"
+    lines = (line for base in ASKED for line in (BASES / base / name).read_text("utf-8").splitlines())
+    texts = [each["text"] for each in map(json.loads, lines) if kind in (None, each["kind"])]
     return cycle(random.Random(1).sample(texts, len(texts)))
 
 
@@ -89,6 +100,17 @@ def write_documents(folder, size):
         language, title = (("en", "Site "), ("ja", "拠点"))[number % 2]
         chosen = chance.sample(sentences[language], PER_DOCUMENT)
         (folder / f"site-{number}.md").write_text("\n\n".join([f"# {title}{number}", *chosen]), encoding="utf-8")
+
+
+def commit(folder):
+    git = ["git", "-C", folder, "-c", "user.name=Timings", "-c", "user.email=timings@example.com"]
+    for arguments in (["init", "--quiet"], ["add", "."], ["commit", "--quiet", "--no-gpg-sign", "--message=Revise"]):
+        subprocess.run([*git, *arguments], check=True)
+
+
+def follow(repository, data):
+    with opened(data, "none") as service:
+        service.call(ADD_KNOWLEDGE, fetch(str(repository))[0])
 
 
 def opened(data, models):
@@ -116,6 +138,11 @@ class Size:
     def documents(self):
         return self._kept("documents", lambda folder: write_documents(folder, self.of(1000)))
 
+    @property
+    def small_store(self):
+        """With a hundredth of the log, for what copies or erases all of it."""
+        return self._kept("small", lambda folder: self._build(folder, "none", self.records // 100))
+
     def furnish(self, backend):
         added = backend.call(ADD_KNOWLEDGE, collect([self.documents])[0]).added
         backend.call(LOAD_RULES, LOAD_RULES.parse({"rules": self.rules}))
@@ -124,7 +151,7 @@ class Size:
     @contextmanager
     def store(self, models):
         """A copy to write in. Without models it has the large log, whose latest thousandth is too young to tally."""
-        kept = self._kept(models, lambda folder: self._build(folder, models))
+        kept = self._kept(models, lambda folder: self._build(folder, models, self.records))
         with tempfile.TemporaryDirectory(dir=kept.parent) as folder:
             data = shutil.copytree(kept, Path(folder, "data"))
             if models == "none":
@@ -133,11 +160,11 @@ class Size:
             os.sync()  # Or writing the copy out would slow the first flushes.
             yield data
 
-    def _build(self, folder, models):
+    def _build(self, folder, models, records):
         with opened(folder, models) as service:
             self.furnish(service)
             if models == "none":
-                traffic.fill(service, traffic.samples(service, questions()), self.records, HISTORY)
+                traffic.fill(service, traffic.samples(service, questions()), records, HISTORY)
                 seal(service.engine.store)
                 service.call(REVIEW_QUEUE, QueueQuery())
                 for chart in (OVERVIEW, RULE_METRICS):

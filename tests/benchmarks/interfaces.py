@@ -42,7 +42,7 @@ def request(feature, scene):
     if feature.operation:
         given = feature.fields(scene)
         given = feature.operation.parse(given) if isinstance(given, dict) else given
-        return partial(scene.backend.call, feature.operation, given)
+        return partial(feature.sender(scene).call, feature.operation, given)
     return partial(_post, scene.http, *feature.post(scene))
 
 

@@ -12,7 +12,7 @@ def test_every_row_runs_in_process_on_a_log_that_verifies(tmp_path, monkeypatch)
     monkeypatch.setattr(inputs, "cache_folder", lambda: tmp_path)
     size = inputs.Size(0.01)
     features = [each for models, group in GROUPS if models == "none" for each in group if IN_PROCESS.carries(each)]
-    with size.store("none") as data, IN_PROCESS.open(Scene(size, "none", tmp_path, data)) as scene:
+    with size.store("none") as data, IN_PROCESS.open(Scene(size, "none", tmp_path, data)) as scene, scene.kept:
         for feature in features:
             IN_PROCESS.prepare(feature, scene)()
         verified = scene.call(VERIFY)

@@ -19,7 +19,6 @@ from tests.benchmarks.scene import Scene
 
 ENOUGH_SECONDS = 0.25
 SLOW_SECONDS = 1.5
-MOST_RUNS = 40
 WORST = 5
 LONG_MS = 5000
 
@@ -63,7 +62,7 @@ def measure(prepare, feature):
             result.close()
         if len(times) == 1:
             start = time.perf_counter()
-        enough = len(times) >= MOST_RUNS or time.perf_counter() - start > ENOUGH_SECONDS
+        enough = len(times) >= feature.most_runs or time.perf_counter() - start > ENOUGH_SECONDS
         slow = times[-1] > SLOW_SECONDS and (len(times) > 1 or feature.aim >= LONG_MS)
         if slow or (len(times) >= feature.runs and enough):
             return 1000 * statistics.median(times[1:] or times)
@@ -76,7 +75,7 @@ def row_of(models, feature):
 def through(interface, scene, features, *arguments):
     if not (features := list(filter(interface.carries, features))):
         return
-    with interface.open(scene, *arguments) as opened:
+    with interface.open(scene, *arguments) as opened, scene.kept:
         for feature in features:
             row, ms, opened.peak_megabytes, start = row_of(scene.models, feature), None, 0, time.perf_counter()
             try:

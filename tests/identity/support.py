@@ -23,6 +23,7 @@ from tests.support import add
 from tests.ways import serving
 
 FOLDER = Path(__file__).with_name("provider")
+HAS_PROVIDER = bool(shutil.which("node")) and (FOLDER / "node_modules").is_dir()
 CONSOLE = {"X-Konkyo-Console": "1"}
 SECRETS = {"OIDC_SECRET": "a-client-secret", "SLACK_TOKEN": slack.TOKEN, "SLACK_SIGNING": slack.SIGNING_SECRET}
 GRANTS = [
@@ -58,7 +59,7 @@ class Provider:
 
     @contextmanager
     def running(self):
-        if not (shutil.which("node") and (FOLDER / "node_modules").is_dir()):
+        if not HAS_PROVIDER:
             pytest.skip("needs Node.js, and `npm ci` in tests/identity/provider")
         command = ["node", FOLDER / "server.js", self._file]
         with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as process:
