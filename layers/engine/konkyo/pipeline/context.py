@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from functools import cached_property
-from typing import cast
+from typing import TYPE_CHECKING, cast
 
 from konkyo.audit.totals import Books, Claims, Earlier
 from konkyo.base.errors import Unavailable
@@ -23,6 +23,9 @@ from konkyo.rules.subjects import ReadSubject
 from konkyo.sources import searching
 from konkyo.sources.tools import calls
 from konkyo.sources.tools.outside import Outside
+
+if TYPE_CHECKING:
+    from konkyo.knowledge.index import Index
 
 RESERVED_SECONDS = 4
 """Of a request's time, what no model may use: it is for falling back, and for the record."""
@@ -55,6 +58,7 @@ class Context:
         self.worded: Worded | None = None
         """The checks of a batch share it."""
         self._confidence: Policy | None = None
+        self._index: Index | None = None
 
     # These make a cycle, so they are made on first use. A check uses none, and its memory is then freed at once.
 
@@ -129,6 +133,11 @@ class Context:
 
     def live_sources(self) -> LiveSources:
         """Not observed, so only for use inside an observation."""
-        version = need(self._state.frozen).versions.knowledge
         reader, day = self._state.request.reader, need(self._state.received).day
-        return LiveSources(lambda: self.engine.indexes.open(version), self.engine.models, reader, day)
+        return LiveSources(self._open_index, self.engine.models, reader, day)
+
+    def _open_index(self) -> "Index":
+        """Once a run, since opening it checks each of its files."""
+        if self._index is None:
+            self._index = self.engine.indexes.open(need(self._state.frozen).versions.knowledge)
+        return self._index
