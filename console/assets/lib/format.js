@@ -1,7 +1,14 @@
 import { h } from "./dom.js";
 import { language } from "./i18n.js";
 
-export const number = (value, options) => value.toLocaleString(language(), options);
+/** Making a formatter takes far longer than using one, and a page of charts has a thousand figures. */
+const formatters = new Map();
+
+export function number(value, options) {
+  const key = JSON.stringify([language(), options]);
+  if (!formatters.has(key)) formatters.set(key, new Intl.NumberFormat(language(), options));
+  return formatters.get(key).format(value);
+}
 
 /** Rounded down, so that a confidence never reads higher than it is. */
 export const percent = (share) => `${Math.floor(share * 100 + 1e-9)}%`;

@@ -17,9 +17,10 @@ const share = (count, of) => (of ? number(count / of, { style: "percent", maximu
 const amount = (value) => number(value, value < 1 ? { maximumSignificantDigits: 3 } : { maximumFractionDigits: 2 });
 const time = (ms) => (ms ? duration(ms) : "0");
 
-function label(day, period) {
+function labelled(days, period) {
   const parts = period === "month" ? { year: "numeric", month: "short" } : { month: "short", day: "numeric" };
-  return new Date(`${day}T12:00`).toLocaleDateString(language(), parts);
+  const { format } = new Intl.DateTimeFormat(language(), parts);
+  return days.map((day) => format(new Date(`${day}T12:00`)));
 }
 
 function totals(asked, checked) {
@@ -49,10 +50,12 @@ function modelNotices({ periods }, { models: examined }) {
 
 export async function overview({ query, signal }) {
   const { chooser, ...body } = span("overview", query);
-  const [asked, checked] = await Promise.all(["overview", "rules/metrics"].map((path) => call(path, {}, { body, signal })));
-  const [standing, llms] = await Promise.all(["calibration", "llm"].map((path) => call(path, {}, { signal })));
+  const [asked, checked, standing, llms] = await Promise.all([
+    ...["overview", "rules/metrics"].map((path) => call(path, {}, { body, signal })),
+    ...["calibration", "llm"].map((path) => call(path, {}, { signal })),
+  ]);
   const days = Object.keys(asked.periods);
-  const labels = days.map((day) => label(day, body.period));
+  const labels = labelled(days, body.period);
   const series = (name, tone, from, value) => {
     const values = days.map((day) => (from.periods[day] ? value(from.periods[day]) : 0));
     return { name, tone, values };

@@ -5,19 +5,18 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from datetime import date
-from itertools import accumulate, groupby
+from itertools import accumulate
 from statistics import fmean
 from typing import get_args
 
-from pydantic import JsonValue
 from pydantic_core import from_json
 
 from konkyo.audit.checks import open_parts
 from konkyo.audit.tallies import Tally, period_of
 from konkyo.base.errors import KonkyoError
-from konkyo.contract.asking import DecisionType, Question
+from konkyo.contract.asking import DecisionType
 from konkyo.contract.calibration import Bin
-from konkyo.contract.model_calls import outside_calls
+from konkyo.contract.model_calls import Called, outside_calls
 from konkyo.contract.models import CALL_TYPES
 from konkyo.contract.operation import Progress
 from konkyo.contract.overview import Figures, Latency, Overview, Spending
@@ -50,20 +49,19 @@ class DayActivity(Tally):
                 if stored.record.type in CALL_TYPES:
                     # A decision is a call, a chat holds one, and a drafting holds one for each attempt.
                     outcome = from_json(open_parts(stored)["call"])["outcome"]
-                    self._spend(outcome.get("attempts") or [outcome.get("call", outcome)])
+                    self._spend(outside_calls(outcome.get("attempts") or [outcome.get("call", outcome)]))
                 else:
                     self._count(Recording(stored))
 
     def _count(self, recording: Recording) -> None:
-        gist = recording.gist()
-        if asked := isinstance(gist.input, Question):
-            self.decisions[gist.outcome] += 1
+        if outcome := recording.question_outcome():
+            self.decisions[outcome] += 1
         ms = max(recording.milliseconds(), _QUICKEST_MS)
-        (self.question_bands if asked else self.check_bands)[math.ceil(math.log(ms, _STEP))] += 1
-        self._spend(recording.observations().values())
+        (self.question_bands if outcome else self.check_bands)[math.ceil(math.log(ms, _STEP))] += 1
+        self._spend(recording.outside_calls())
 
-    def _spend(self, recorded: Iterable[JsonValue]) -> None:
-        for called in outside_calls(recorded):
+    def _spend(self, calls: Iterable[Called]) -> None:
+        for called in calls:
             spent, tokens = self.models.setdefault(called.model, {}), called.usage.model_dump()
             counts = {
                 "calls": 1,
@@ -79,7 +77,9 @@ def overview(store: Store, days: list[date], period: str, progress: Progress) ->
     for done, (day, tally) in enumerate(DayActivity.by_day(store, days)):
         progress("Counting days", done, len(days))
         activity[period_of(day, period)].append(tally)
-    made = {note: period_of(day, period) for day, tally in DayMarks.by_day(store, days) for note in tally.marks}
+    made: dict[Note, date] = {}
+    for day, marked in DayMarks.by_day(store, days):
+        made |= dict.fromkeys(marked.marks, period_of(day, period))
     marks: dict[date, list[Note]] = defaultdict(list)
     for note in (every := standing(made)):
         marks[made[note]].append(note)
@@ -98,8 +98,8 @@ def _figures(tallies: Sequence[DayActivity], marks: Sequence[Note]) -> Figures:
     right = sum(note.right for note in marks)
     return Figures(
         decisions={name: sum(tally.decisions[name] for tally in tallies) for name in _OUTCOMES},
-        question_ms=_latency(sum((tally.question_bands for tally in tallies), Counter())),
-        check_ms=_latency(sum((tally.check_bands for tally in tallies), Counter())),
+        question_ms=_latency(tally.question_bands for tally in tallies),
+        check_ms=_latency(tally.check_bands for tally in tallies),
         models={model: _total(spent[model]) for model in sorted(spent)},
         right=right,
         wrong=len(marks) - right,
@@ -112,7 +112,10 @@ def _total(amounts: list[dict[str, float]]) -> Spending:
     )
 
 
-def _latency(bands: Counter[int]) -> Latency | None:
+def _latency(days: Iterable[Counter[int]]) -> Latency | None:
+    bands: Counter[int] = Counter()
+    for day in days:
+        bands.update(day)
     rising = sorted(bands)
     reached = list(zip(rising, accumulate(bands[band] for band in rising), strict=True))
 
@@ -123,12 +126,14 @@ def _latency(bands: Counter[int]) -> Latency | None:
 
 
 def _bins(marks: Iterable[Note]) -> tuple[Bin, ...]:
-    rising = sorted(marks, key=lambda note: note.confidence)
-    bands = (list(band) for _, band in groupby(rising, lambda note: min(int(note.confidence * _BINS), _BINS - 1)))
+    bands: list[list[Note]] = [[] for _ in range(_BINS)]
+    for note in marks:
+        bands[min(int(note.confidence * _BINS), _BINS - 1)].append(note)
     return tuple(
         Bin(
-            confidence=round(fmean(each.confidence for each in band), 4),
+            confidence=round(fmean([each.confidence for each in band]), 4),
             right=Share.among([each.right for each in band]),
         )
         for band in bands
+        if band
     )

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from operator import attrgetter
 from typing import Literal, NamedTuple
 
 from konkyo.audit.chain import Chain, Event
@@ -80,7 +81,7 @@ def notes(records: Iterable[Stored]) -> Iterator[Note]:
 
 def standing(marks: Iterable[Note]) -> list[Note]:
     """For each answer, an owner's newest mark, or else the asker's. A Defer's says nothing of any confidence."""
-    ranked = sorted((note for note in marks if not note.deferred), key=lambda note: (note.by_owner, note.mark_id))
+    ranked = sorted((note for note in marks if not note.deferred), key=attrgetter("by_owner", "mark_id"))
     return list({note.trace_id: note for note in ranked}.values())
 
 

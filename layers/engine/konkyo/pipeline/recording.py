@@ -11,9 +11,10 @@ from konkyo.audit.chain import Event
 from konkyo.audit.checks import open_parts
 from konkyo.base.errors import KonkyoError, NotFound
 from konkyo.base.model import Model, added
-from konkyo.contract.asking import Decision, Question
+from konkyo.contract.asking import Decision, DecisionType, Question
 from konkyo.contract.audiences import ANYONE, Reader
 from konkyo.contract.delegates import OnBehalfOf
+from konkyo.contract.model_calls import Called, outside_calls
 from konkyo.contract.rule_definition import VerdictName
 from konkyo.contract.traces import ON_BEHALF_OF, TRACE_TYPES, Exchange, Input, Step
 from konkyo.pipeline.state import State, input_hash
@@ -79,8 +80,16 @@ class Gist(_Part):
         return self.input.previous_trace_id if isinstance(self.input, Question) else None
 
 
-class _Timed(_Part):
-    steps: list[dict[str, str | float]]
+class _Decided(_Part):
+    decision_type: DecisionType
+
+
+class _Answered(_Part):
+    decision: _Decided
+
+
+class _Replied(_Part):
+    reply: _Answered
 
 
 def outputs_of(state: State, fields: Iterable[str] = WORKING_FIELDS) -> dict[str, JsonValue]:
@@ -142,8 +151,20 @@ class Recording:
                     return
                 yield (turn := Recording.find(log, trace_id, self.caller))
 
+    def question_outcome(self) -> str | None:
+        """How it ended, or None for a rule check. A day's tally reads this of every trace, so it parses little."""
+        if self.record.type == "answer":
+            return _Replied.model_validate_json(self._parts["exchange"]).reply.decision.decision_type
+        return "failure" if self.record.type == "failure" and isinstance(self.gist().input, Question) else None
+
     def milliseconds(self) -> float:
-        return sum(float(step["ms"]) for step in _Timed.model_validate_json(self._parts["working"]).steps)
+        # The outputs come after the steps, and are most of the part.
+        before_outputs, _, _ = self._parts["working"].partition(b',"outputs":')
+        return sum(float(step["ms"]) for step in from_json(before_outputs, allow_partial=True)["steps"])
+
+    def outside_calls(self) -> Iterator[Called]:
+        """Most traces have none, and their observations are not parsed."""
+        return outside_calls(self.observations().values() if b'"usage"' in self._parts["observations"] else ())
 
     def working(self) -> Working:
         return Working.model_validate_json(self._parts["working"])

@@ -3,13 +3,13 @@
 from collections import Counter
 from collections.abc import Iterable
 
+from pydantic_core import from_json
+
 from konkyo.audit.checks import open_parts
 from konkyo.audit.tallies import Tally
 from konkyo.base.errors import KonkyoError
 from konkyo.base.model import Model
-from konkyo.contract.evaluating import Verdict
 from konkyo.contract.rule_definition import VerdictName
-from konkyo.contract.traces import Exchange
 from konkyo.storage.protocols import Store, Stored
 
 
@@ -33,16 +33,16 @@ class DayCounts(Tally):
         callers = self.by_caller(store)
         for stored in records:
             try:
-                reply = Exchange.model_validate_json(open_parts(stored)["exchange"]).reply
+                reply = from_json(open_parts(stored)["exchange"])["reply"]
             except KonkyoError:
                 continue
-            if stored.payload and isinstance(reply, Verdict):
+            if stored.payload:
                 if (name := stored.payload.caller) not in callers:
                     callers[name] = CallerCounts(witness=stored.record.id, verdicts=Counter(), rules={})
                     self.callers.append(callers[name])
-                callers[name].verdicts[reply.verdict] += 1
-                for result in reply.results:
-                    callers[name].rules.setdefault(result.rule_id, Counter())[result.verdict] += 1
+                callers[name].verdicts[reply["verdict"]] += 1
+                for result in reply["results"]:
+                    callers[name].rules.setdefault(result["rule_id"], Counter())[result["verdict"]] += 1
 
 
 def caller_of(store: Store, trace_id: str) -> str:
