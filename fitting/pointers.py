@@ -17,7 +17,7 @@ from konkyo.ingest.passages import split
 from konkyo.ingest.readers import read_file
 
 DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
-_LINE = re.compile(r"(-|\w{5}(?: \w{5})*)\? (.+)")
+LINE = re.compile(r"(-|\w{5}(?: \w{5})*)\? (.+)")
 
 
 class Pointed(NamedTuple):
@@ -49,7 +49,7 @@ def pointed_in(folder: Path, passages: Iterable[Passage]) -> Iterator[Pointed]:
         for number, line in enumerate(path.read_text("utf-8").splitlines(), 1):
             if not line:
                 continue
-            match = _LINE.fullmatch(line)
+            match = LINE.fullmatch(line)
             if match is None or not pieces.keys() >= set(pointers := match[1].strip("-").split()):
                 raise ValueError(f"{path}, line {number}: expected pointers to pieces of this base, or -, and then ?")
             yield Pointed(match[2].split(" >> "), [pieces[each] for each in pointers])

@@ -7,8 +7,11 @@ import argparse
 import json
 import os
 import platform
+import random
 import runpy
 import tempfile
+import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -24,7 +27,8 @@ from tests.support import ROOT, server
 
 SHARED = ROOT.parent / "shared"
 EXAMS = ("office", "handbook_en", "handbook_ja", "rules_en", "childcare_ja", "wiki_en", "wiki_ja")
-HEADER = ("exam", "system", "found", "asserted", "wrong_asserts", "helped", "wrong_hedges", "chars", "ms", "MB")
+HEADER = ("exam", "system", "found", "asserted", "wrong_asserts", "helped", "wrong_hedges", "chars", "ms", "q/s", "MB")
+CLIENTS, EACH = 16, 4
 
 
 @contextmanager
@@ -51,10 +55,20 @@ def processor():
     return f"{os.cpu_count()} x {name}, {'with' if 'vnni' in text else 'without'} VNNI"
 
 
+def questions_a_second(scorer, questions, url):
+    """With many clients at once, each of which waits for its answer before it asks again."""
+    chosen = random.Random(0).choices([each for each in questions if not each.get("after")], k=CLIENTS * EACH)
+    start = time.perf_counter()
+    with ThreadPoolExecutor(CLIENTS) as clients:
+        list(clients.map(lambda client: scorer["sit"](chosen[client::CLIENTS], url), range(CLIENTS)))
+    return len(chosen) / (time.perf_counter() - start)
+
+
 def sit(scorer, system, questions):
     with system as (process, url):
         marks = scorer["sit"](questions, url)
         memory = peak_megabytes(process)
+        rate = questions_a_second(scorer, questions, url)
     figures = scorer["figures"](marks)
     for kind, line in scorer["by_kind"](marks).items():
         print(f"{kind:>10}: {line}")
@@ -67,6 +81,7 @@ def sit(scorer, system, questions):
         Share.among([not mark.right for mark in marks if mark.decision == "hedge"]),
         round(figures["median_chars"]),
         round(figures["median_ms"]),
+        round(rate, 1),
         memory,
     )
 

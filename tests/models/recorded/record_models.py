@@ -5,9 +5,10 @@ from pathlib import Path
 
 import torch
 import transformers
+from safetensors.torch import load_file
 
-from fitting.tuning import Scorer
-from konkyo.models.settings import TUNINGS, ModelSettings
+from konkyo.models.pairs import for_assessor
+from konkyo.models.settings import MAX_TOKENS, TUNINGS, ModelSettings
 
 PAIRS = {
     "en": [
@@ -23,25 +24,35 @@ PAIRS = {
 }
 
 
+def loaded(checkpoint, kind, *, tuned=True):
+    pinned = {"revision": checkpoint.revision}
+    model = kind.from_pretrained(checkpoint.repo, dtype=torch.float32, **pinned).eval()
+    tuning = load_file(TUNINGS / f"{checkpoint.tuning}.safetensors") if tuned and checkpoint.tuning else {}
+    for name in (name.removesuffix(".down") for name in tuning if name.endswith(".down")):
+        change = tuning[f"{name}.down"].float() @ tuning[f"{name}.up"].float()
+        # DeBERTa puts its table of distances through the same matrices, and a tuning leaves that alone.
+        model.base_model.get_submodule(name).register_forward_hook(
+            lambda _, given, made, change=change: made + given[0] @ change * (made.shape[1] <= MAX_TOKENS)
+        )
+    tokenizer = transformers.AutoTokenizer.from_pretrained(checkpoint.repo, **pinned)
+    return lambda *texts: model(**tokenizer(*texts, return_tensors="pt"))[0][0]
+
+
 def cosines(embedder, pairs):
-    tokenizer = transformers.AutoTokenizer.from_pretrained(embedder.repo)
-    model = transformers.AutoModel.from_pretrained(embedder.repo, dtype=torch.float32)
-
-    def vector(text):
-        return model(**tokenizer(text, return_tensors="pt"))[0][0].mean(0)
-
+    run = loaded(embedder, transformers.AutoModel)
     return [
-        torch.cosine_similarity(vector(embedder.query_prefix + question), vector(embedder.passage_prefix + text), dim=0)
+        torch.cosine_similarity(
+            run(embedder.query_prefix + question).mean(0), run(embedder.passage_prefix + text).mean(0), dim=0
+        )
         for question, text in pairs
     ]
 
 
 def logits(models, role, pairs, *, tuned=True):
     checkpoint = getattr(models, role)
-    scorer = Scorer(checkpoint, role, torch.float32)
-    if tuned and checkpoint.tuning:
-        scorer.resume(TUNINGS / f"{checkpoint.tuning}.safetensors")
-    return [scorer.logits([scorer.tokens(*pair)]) for pair in pairs]
+    run = loaded(checkpoint, transformers.AutoModelForSequenceClassification, tuned=tuned)
+    labels = (run(*(for_assessor(checkpoint, *pair) if role == "assessor" else pair)) for pair in pairs)
+    return [each[0] - each[1:2].sum() for each in labels]
 
 
 @torch.no_grad()
