@@ -113,16 +113,26 @@ def test_a_key_that_no_header_can_hold_is_refused_without_being_quoted():
     assert "s3cret" not in str(raised.value)
 
 
+ONE_CALL = """
+import pathlib, tempfile
+from konkyo.contract.traces import LIST_TRACES
+from konkyo.sdk.embedded import open_service
+with tempfile.TemporaryDirectory() as folder, open_service(pathlib.Path(folder)) as service:
+    service.call(LIST_TRACES, LIST_TRACES.parse({}))
+"""
+
+
 @pytest.mark.parametrize(
     ("code", "absent"),
     [
         ("import konkyo.cli", {*HEAVY, "pydantic", "httpx2"}),
+        (ONE_CALL, {"konkyo.service.calibration", "konkyo.service.audit", "konkyo.rules.citations"}),
         ("from konkyo import Client", HEAVY),
         ("from konkyo.api.app import create_app", HEAVY - {"starlette"}),
     ],
 )
 def test_importing_loads_no_library_before_it_is_needed(code, absent):
-    loaded = subprocess.check_output([sys.executable, "-c", f"{code}; import sys; print(*sys.modules)"], text=True)
+    loaded = subprocess.check_output([sys.executable, "-c", f"{code}\nimport sys; print(*sys.modules)"], text=True)
     assert absent & set(loaded.split()) == set()
 
 

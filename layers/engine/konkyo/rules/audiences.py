@@ -3,13 +3,16 @@
 from collections.abc import Mapping
 from datetime import date
 from functools import reduce
+from typing import TYPE_CHECKING
 
 from konkyo.base.errors import Forbidden
 from konkyo.contract.audiences import Audience, Reader, narrowed
 from konkyo.contract.holds import Restriction
 from konkyo.contract.rule_definition import Source
-from konkyo.rules.citations import Texts
 from konkyo.rules.ledger import Ledger, Revision, audiences_of
+
+if TYPE_CHECKING:
+    from konkyo.rules.citations import Texts
 
 
 def seen_by(ledger: Ledger, reader: Reader) -> Ledger:
@@ -51,12 +54,12 @@ def restricted(revisions: tuple[Revision, ...], audience: Audience) -> tuple[Rev
 
 
 def restricted_with_their_clauses(
-    rules: Mapping[str, tuple[Revision, ...]], before: Texts, now: Texts, day: date
+    rules: Mapping[str, tuple[Revision, ...]], before: "Texts", now: "Texts", day: date
 ) -> dict[str, tuple[Revision, ...]]:
     """A rule quotes its source, so whoever may no longer read the clause may no longer read the rule."""
     moved = [name for name, held in now.files.items() if any(held.audiences) and held != before.files.get(name, held)]
 
-    def audience_in(texts: Texts, source: Source, name: str) -> Audience:
+    def audience_in(texts: "Texts", source: Source, name: str) -> Audience:
         clause = texts.cited(source, name, day) or next(iter(texts.clauses(name, day)), None)
         return reduce(narrowed, (each.audience for each in clause.passages), ()) if clause else ()
 

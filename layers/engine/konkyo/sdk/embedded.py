@@ -10,7 +10,7 @@ from konkyo.models.llm.secrets import secret_reader
 from konkyo.pipeline.config import Config
 from konkyo.pipeline.engine import Engine
 from konkyo.pipeline.runner import InProcessRunner
-from konkyo.service import jobs, upkeep
+from konkyo.service import jobs
 from konkyo.service.core import Service
 from konkyo.sources.tools.outside import Outside
 from konkyo.storage.local import open_store
@@ -40,7 +40,9 @@ def open_service(data: Path, config: Config | None = None, *, create: bool = Tru
             outside.close()
             # A command that only reads, such as a verification, must leave the store as it found it.
             if engine.chain.has_written:
-                upkeep.settle(service, CLOSING_SECONDS)
+                from konkyo.service.upkeep import settle
+
+                settle(service, CLOSING_SECONDS)
 
 
 @cache

@@ -110,9 +110,24 @@ def handles(operation: Operation[Q, R]) -> Callable[[Handler[Q, R]], Handler[Q, 
 
 def operations() -> dict[str, Operation[Any, Any]]:
     """Those that a module of this package handles."""
-    for module in iter_modules([str(Path(__file__).parent)]):
-        import_module(f"{__package__}.{module.name}")
+    for name in _modules():
+        import_module(f"{__package__}.{name}")
     return {operation.name: operation for operation in _handlers}
+
+
+def _modules() -> list[str]:
+    return [module.name for module in iter_modules([str(Path(__file__).parent)])]
+
+
+def _handler_of(operation: Operation[Q, R]) -> Handler[Q, R]:
+    """A command needs one or two, and most are in the namesake of the module that declares their shapes."""
+    if operation not in _handlers:
+        likely = {shape.__module__.rpartition(".")[2] for shape in (operation.request, operation.response)}
+        for name in sorted(_modules(), key=lambda name: name not in likely):
+            import_module(f"{__package__}.{name}")
+            if operation in _handlers:
+                break
+    return _handlers[operation]
 
 
 class Service:
@@ -125,8 +140,11 @@ class Service:
         self.launch = launch
         self.sheet_rows = sheet_rows
         """The most in one sheet, where a job's time and the size of its result are limited."""
-        self.operations = operations()
         self.refusals = Refusals(engine.store.log, engine.chain)
+
+    @cached_property
+    def operations(self) -> dict[str, Operation[Any, Any]]:
+        return operations()
 
     def authorise(self, operation: Operation[Any, Any], caller: Caller) -> None:
         with self.refusals.recorded(caller.name, operation.name):
@@ -145,6 +163,5 @@ class Service:
         from konkyo.service import approvals
 
         self.authorise(operation, caller)
-        handler: Handler[Q, R] = _handlers[operation]
         call = Call(self, caller, request_id, progress, watch)
-        return handler(call, approvals.checked(call, operation, request))
+        return _handler_of(operation)(call, approvals.checked(call, operation, request))
