@@ -8,7 +8,6 @@ from konkyo.contract.decisions import Decided, Genealogy
 from konkyo.contract.evaluating import Booking, RuleResult, Subject, Verdict, WithheldResult
 from konkyo.pipeline.context import Context
 from konkyo.pipeline.state import Selection, State, need
-from konkyo.rules.graphs import graph_of
 from konkyo.rules.judging import Judgements, Posed, PosedSubject, find, validate
 from konkyo.rules.reasons import as_told, forbidden, results_of, summary, warns
 from konkyo.rules.subjects import ReadSubject
@@ -69,7 +68,8 @@ def genealogy(state: State, context: Context) -> Genealogy:
     tally, read = need(state.tally), read_subject(state, context)
     decisive = () if need(state.selection).unused_scope and tally.verdict == "ALLOW" else tally.decisive
     rules = compress(read.scope.rules, map(decisive.__contains__, need(state.validated).marks))
-    return graph_of(need(state.ruling).verdict, tuple(islice(rules, RULES_DRAWN)), read.facts(), state.request.reader)
+    drawn = tuple(islice(rules, RULES_DRAWN))
+    return read.scope.graphs.draw(need(state.ruling).verdict, drawn, read.facts(), state.request.reader)
 
 
 def verdict(decided: Decided, state: State, context: Context) -> Verdict:

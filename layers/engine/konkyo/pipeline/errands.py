@@ -83,7 +83,7 @@ class Trip:
         from konkyo.sources.statements import statements_of
 
         rules = self._context.engine.rules.open(need(self._state.frozen).versions.rules)
-        return self._gather(statements_of(rules.select(None, self._received.day), self._state.request.reader))
+        return self._gather(statements_of(rules.stated(self._received.day), self._state.request.reader))
 
     def _consulted(self) -> Consulted:
         context = self._context

@@ -25,7 +25,7 @@ def record_restrictions(engine: "Engine", subject: Subject, before: Edition | No
     """It comes before the publication, so that no crash leaves a restriction that the seals do not know."""
     if subject == "rules":
         earlier = engine.rulebook.ledger(before) if before else Ledger()
-        found = rules.new_restrictions(earlier, engine.rules.get(notes, Ledger))
+        found = rules.new_restrictions(earlier, engine.rulebook.ledgers.get(notes))
     else:
         was, now = engine.knowledge.origins(before).access, engine.knowledge.get(notes, Origins).access
         found = list(documents.new_restrictions(engine.knowledge, was, now))

@@ -73,6 +73,8 @@ class Compiled:
         """Its facts as one key, if nothing but they and the day decide its result."""
         self.complies: Run = self.body.run if self.body else lambda _: None
         """None for a rule that only a judge can settle."""
+        # It refers back to this rule, and a cycle would outlast its version until a rare full collection.
+        del self._compiler
 
     def decide(self, facts: Facts) -> Finding:
         applicable = self.applies.run(facts) if self.applies else True

@@ -8,14 +8,21 @@ from konkyo.rules.compiled import Compiled
 from konkyo.rules.expressions.nodes import Show
 from konkyo.rules.values import Facts
 
-
-def graph_of(verdict: str, rules: tuple[Compiled, ...], facts: Facts, reader: Reader) -> Genealogy:
-    outline, edges = _outline(verdict, rules, reader)
-    nodes = [Node(id=id, kind="fact", label=each(facts)) if callable(each) else each for id, each in outline.items()]
-    return Genealogy(nodes=nodes, edges=edges)
+OUTLINES_KEPT = 32
 
 
-@lru_cache(128)
+class Graphs:
+    """Each selection of rules has its own, so that the outlines keep no earlier version's rules in memory."""
+
+    def __init__(self) -> None:
+        self._outline = lru_cache(OUTLINES_KEPT)(_outline)
+
+    def draw(self, verdict: str, rules: tuple[Compiled, ...], facts: Facts, reader: Reader) -> Genealogy:
+        drawn, edges = self._outline(verdict, rules, reader)
+        nodes = [Node(id=id, kind="fact", label=each(facts)) if callable(each) else each for id, each in drawn.items()]
+        return Genealogy(nodes=nodes, edges=edges)
+
+
 def _outline(verdict: str, rules: tuple[Compiled, ...], reader: Reader) -> tuple[dict[str, Node | Show], list[Edge]]:
     """All but the facts' values, which many subjects therefore share."""
     nodes: dict[str, Node | Show] = {"decision": Node(id="decision", kind="decision", label=verdict)}

@@ -13,6 +13,7 @@ from konkyo.rules.declarations import Declared
 from konkyo.rules.expressions.comparisons import OPPOSITES, TESTS
 from konkyo.rules.expressions.nodes import Run, constant
 from konkyo.rules.findings import NOT_APPLICABLE, Found, Outcome
+from konkyo.rules.graphs import Graphs
 from konkyo.rules.values import TYPES, Facts, Number, facts_of
 from konkyo.rules.vocabulary import Named, Vocabulary
 
@@ -61,10 +62,8 @@ class InScope:
         return Vocabulary(self.rules, self.declarations, self._elsewhere)
 
     @cached_property
-    def statements(self) -> tuple[tuple[str, str, str], ...]:
-        """The id, statement and source of each rule that is confirmed."""
-        confirmed = (each.rule for each in self.rules if not each.unconfirmed)
-        return tuple((rule.id, rule.statement, str(rule.source or "")) for rule in confirmed)
+    def graphs(self) -> Graphs:
+        return Graphs()
 
     def kinds(self) -> dict[str, Kind | None]:
         """Each fact that the rules read, with its type where they imply just one, or else where one is declared."""

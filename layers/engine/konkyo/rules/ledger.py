@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import date
+from itertools import compress
 from typing import Literal
 
 from konkyo.base.model import Model, added
@@ -111,9 +112,10 @@ class Ledger(Model):
 def _terms(revisions: tuple[Revision, ...]) -> Iterator[Term]:
     """A revision that counts on no day is left out, unless nothing else shows that its scope has been used."""
     approved = [each for each in revisions if each.approved]
-    scopes = [each.rule.scope for each in approved if each.days()]
-    for each, audience in zip(approved, audiences_of(approved), strict=True):
-        if not (days := each.spans()):
+    counted = [each.spans() for each in approved]
+    scopes = [each.rule.scope for each in compress(approved, counted)]
+    for each, days, audience in zip(approved, counted, audiences_of(approved), strict=True):
+        if not days:
             if each.rule.scope in scopes:
                 continue
             scopes.append(each.rule.scope)
@@ -128,8 +130,10 @@ def audiences_of(revisions: Sequence[Revision]) -> list[Audience]:
     latest: Audience = ()
     for each in revisions:
         if each.approved:
-            latest = each.rule.audience
-            audiences = [*(narrowed(earlier, latest) for earlier in audiences), latest]
+            if each.rule.audience != latest:
+                latest = each.rule.audience
+                audiences = [narrowed(earlier, latest) for earlier in audiences]
+            audiences.append(latest)
         else:
             audiences.append(narrowed(each.rule.audience, latest))
     return audiences

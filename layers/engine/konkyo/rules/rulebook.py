@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterable, Mapping
 from copy import copy
 from datetime import date
-from functools import lru_cache
 from itertools import islice
 from typing import TYPE_CHECKING
 
@@ -22,7 +21,8 @@ from konkyo.rules.compiled import Compiled
 from konkyo.rules.editing import Editing
 from konkyo.rules.examples import failures
 from konkyo.rules.files import Loaded, read_rules
-from konkyo.rules.ledger import Ledger, Revision, open_draft, timeline, upgraded
+from konkyo.rules.ledger import Ledger, Revision, open_draft, timeline
+from konkyo.rules.ledgers import Ledgers
 from konkyo.rules.lint import slips
 from konkyo.rules.naming import with_value
 from konkyo.rules.ruleset import RuleIndex
@@ -43,7 +43,7 @@ class Rulebook:
         self._register = register
         self._knowledge_register = knowledge_register
         self._knowledge = knowledge
-        self._read: Callable[[str], Ledger] = lru_cache(2)(lambda notes: upgraded(versions.get(notes, Ledger)))
+        self.ledgers = Ledgers(versions)
         self._editor = AUDITOR
 
     def of(self, editor: Reader) -> "Rulebook":
@@ -54,7 +54,7 @@ class Rulebook:
 
     def ledger(self, edition: Edition | None = None) -> Ledger:
         edition = edition or self._register.current()
-        return self._read(edition.notes) if edition else Ledger()
+        return self.ledgers.get(edition.notes) if edition else Ledger()
 
     def load(self, load: RuleLoad, author: str, *, demo: bool = False) -> RulesChanged:
         if not (loaded := read_rules(load.files, load.rules)):
@@ -209,12 +209,15 @@ class Rulebook:
             if publish:
                 self._anchor(editing, knowledge)
             ledger, publishing = put_back(before, editing.ledger(), self._editor), publish and bool(editing.changed)
-            rule_set = ledger.rule_set()
-            version = self._versions.put(rule_set) if publishing else address(rule_set)
+            if edition and not editing.changed and ledger.rules == before.rules:
+                # As after most changes to documents, each of which comes here to follow the clauses.
+                version = edition.version
+            else:
+                version = (self._versions.put if publishing else address)(ledger.rule_set())
             fields = {**editing.changed, "left": editing.left, "version": version, "published": publishing}
             change = RulesChanged.model_validate(fields | {"ends_demo": before.holds_demo and not ledger.demo})
             if publishing:
-                self._register.publish(edition, version, author, change, self._versions.put(ledger))
+                self._register.publish(edition, version, author, change, self.ledgers.put(ledger, before))
                 if knowledge != self._knowledge_register.current():
                     self.of(AUDITOR).follow(knowledge, author)
             return change

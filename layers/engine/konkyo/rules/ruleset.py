@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Mapping
 from datetime import date
 from functools import cache, lru_cache
-from typing import Literal, get_args
+from typing import Literal, NamedTuple, get_args
 
 from konkyo.base.model import Model, added
 from konkyo.contract.rule_definition import Rule, Severity
@@ -17,6 +17,7 @@ SEVERITIES: dict[str, int] = {name: rank for rank, name in enumerate(get_args(Se
 SELECTIONS_KEPT = 64
 
 Pair = tuple[str, str]
+Scope = tuple[Pair, ...]
 
 
 class Term(Model):
@@ -29,6 +30,9 @@ class Term(Model):
     unconfirmed: bool = added(False)
     """On these days its source clause has wording that no owner has confirmed."""
 
+    def counts_on(self, day: date) -> bool:
+        return self.first_day <= day <= self.last_day
+
 
 class RuleSet(Model):
     """All that a verdict depends on. Its digest is the rules version."""
@@ -37,7 +41,28 @@ class RuleSet(Model):
     terms: list[Term] = []
 
 
+class Stated(NamedTuple):
+    """What the rules in force on a day say. A question needs no more, and so compiles none of them."""
+
+    statements: tuple[tuple[str, str, str], ...]
+    """The id, statement and source of each that is confirmed."""
+    restricted: list[Rule]
+
+
 class RuleIndex:
+    """Nothing in it refers back to it, so a version's memory is free as soon as the version is dropped."""
+
+    def __init__(self, rules: RuleSet) -> None:
+        terms = _Terms(rules)
+        self._cached: Callable[[Scope, date | None], InScope] = lru_cache(SELECTIONS_KEPT)(terms.select)
+        self.stated: Callable[[date], Stated] = lru_cache(SELECTIONS_KEPT)(terms.stated)
+
+    def select(self, scope: Mapping[str, str] | None, day: date | None) -> InScope:
+        """A key that the scope leaves out limits nothing, and nor does a day of None."""
+        return self._cached(tuple(sorted(scope.items())) if scope else (), day)
+
+
+class _Terms:
     """A rule is compiled the first time that it is in scope."""
 
     def __init__(self, rules: RuleSet) -> None:
@@ -52,28 +77,29 @@ class RuleIndex:
                     self._with[Text(key), Text(value)].add(at)
         self._all = frozenset(range(len(self._terms)))
         self._without = {key: self._all - places for key, places in limited.items()}
-        self._cached: Callable[[tuple[Pair, ...], date | None], InScope] = lru_cache(SELECTIONS_KEPT)(self._select)
 
-    def select(self, scope: Mapping[str, str] | None, day: date | None) -> InScope:
-        """A key that the scope leaves out limits nothing, and nor does a day of None."""
-        return self._cached(tuple(sorted(scope.items())) if scope else (), day)
-
-    def _select(self, scope: tuple[Pair, ...], day: date | None) -> InScope:
-        places = self._all
-        for key, value in scope:
-            places &= self._without.get(Text(key), self._all) | self._with.get((Text(key), Text(value)), set())
-        in_force = [
-            at for at in sorted(places) if not day or self._terms[at].first_day <= day <= self._terms[at].last_day
-        ]
-        for at in in_force:
-            if at not in self._compiled:
-                term = self._terms[at]
-                self._compiled[at] = Compiled(term.rule, term.revision, unconfirmed=term.unconfirmed)
+    def select(self, scope: Scope, day: date | None) -> InScope:
         unused = tuple(f"{key}={value}" for key, value in scope if (Text(key), Text(value)) not in self._with)
 
         @cache
         def elsewhere() -> Named:
-            everywhere = self.select(None, day)
-            return named_by((*everywhere.rules, *everywhere.declaring))
+            return named_by(self._in_force((), day))
 
-        return InScope([self._compiled[at] for at in in_force], unused, elsewhere)
+        return InScope(self._in_force(scope, day), unused, elsewhere)
+
+    def stated(self, day: date) -> Stated:
+        terms = [term for term in self._terms if term.counts_on(day) and not term.rule.declares]
+        confirmed = (term.rule for term in terms if not term.unconfirmed)
+        statements = tuple((rule.id, rule.statement, str(rule.source or "")) for rule in confirmed)
+        return Stated(statements, [term.rule for term in terms if term.rule.audience])
+
+    def _in_force(self, scope: Scope, day: date | None) -> list[Compiled]:
+        places = self._all
+        for key, value in scope:
+            places &= self._without.get(Text(key), self._all) | self._with.get((Text(key), Text(value)), set())
+        in_force = [at for at in sorted(places) if not day or self._terms[at].counts_on(day)]
+        for at in in_force:
+            if at not in self._compiled:
+                term = self._terms[at]
+                self._compiled[at] = Compiled(term.rule, term.revision, unconfirmed=term.unconfirmed)
+        return [self._compiled[at] for at in in_force]

@@ -17,6 +17,9 @@ from konkyo.rules.ledger import Ledger, Revision, foremost, open_draft
 UNSEARCHED = {"kind", "modality", "severity", "valid_from", "valid_until", "reversible", "audience", "examples"}
 ENDED = ("superseded", "retired", "expired", "rejected", "replaced")
 
+Hit = tuple[Revision, Revision | None]
+"""The revision to show, and the rule's open draft."""
+
 
 class Wanted:
     """The words of a search. A rule has them if it has each as written, or else something that means each."""
@@ -45,7 +48,7 @@ class Wanted:
         )
 
 
-def search(ledger: Ledger, query: RuleQuery, wanted: Wanted, today: date, *, drafts: bool) -> Iterator[ListedRule]:
+def search(ledger: Ledger, query: RuleQuery, wanted: Wanted, today: date, *, drafts: bool) -> Iterator[Hit]:
     """One revision a rule, by id. Without `drafts`, what nobody approved is not seen."""
     day = query.as_of or today
     for _, revisions in sorted(ledger.rules.items()):
@@ -60,11 +63,12 @@ def search(ledger: Ledger, query: RuleQuery, wanted: Wanted, today: date, *, dra
             shown, draft = foremost(tuple(seen), today), open_draft(revisions) if drafts else None
             searched = [shown, draft] if draft and draft in seen and draft is not shown else [shown]
             if any(_fits(each.rule, query) and wanted.are_in(each.rule) for each in searched):
-                yield listed(shown, today, draft)
+                yield shown, draft
 
 
 def listed(revision: Revision, today: date, draft: Revision | None = None) -> ListedRule:
-    fields = {name: value for name, value in revision if name in ListedRule.model_fields}
+    wanted = ListedRule.model_fields
+    fields = {name: value for name, value in revision if name in wanted}
     days = [Days.of(*each) for each in revision.days()]
     if not days:
         fields |= {"first_day": None, "last_day": None}

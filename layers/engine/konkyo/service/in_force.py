@@ -51,7 +51,7 @@ def _items(engine: Engine, place: Place, day: date) -> Iterator[Model]:
     from konkyo.knowledge.cutting import passages_of
 
     for term in engine.rules.get(place.rules, RuleSet).terms if place.rules else ():
-        if term.first_day <= day <= term.last_day:
+        if term.counts_on(day):
             yield _RuleItem(rule=term.rule, revision=term.revision, caveats=["unconfirmed"] if term.unconfirmed else [])
     manifest = with_first_loads(engine.knowledge, engine.register("knowledge"), place.knowledge)
     for name, held in manifest.documents.items():

@@ -56,11 +56,11 @@ def retire(call: Call, wanted: contract.RuleIds) -> contract.RulesChanged:
 
 @handles(contract.SEARCH_RULES)
 def find(call: Call, query: contract.RuleQuery) -> contract.RulePage:
-    ledger = call.ledger()
+    ledger, today = call.ledger(), call.engine.today()
     policy = call.engine.policies.current()
-    wanted = Wanted(query.q or "", ledger, call.engine.today(), policy.glossary, policy.shipped.words)
-    found = list(search(ledger, query, wanted, call.engine.today(), drafts=_sees_drafts(call)))
-    shown, _ = page(found[query.start : query.start + query.limit])
+    wanted = Wanted(query.q or "", ledger, today, policy.glossary, policy.shipped.words)
+    found = list(search(ledger, query, wanted, today, drafts=_sees_drafts(call)))
+    shown, _ = page(listed(each, today, draft) for each, draft in found[query.start : query.start + query.limit])
     end = query.start + len(shown)
     return contract.RulePage(
         demo=ledger.holds_demo, total=len(found), rules=shown, next=end if end < len(found) else None

@@ -4,11 +4,11 @@ from functools import lru_cache
 
 from konkyo.contract.audiences import Reader
 from konkyo.contract.entries import Passage
-from konkyo.rules.in_scope import InScope
+from konkyo.rules.ruleset import Stated
 from konkyo.sources.listed import Listed
 
 
-def statements_of(in_force: InScope, reader: Reader) -> Listed:
+def statements_of(in_force: Stated, reader: Reader) -> Listed:
     hidden = {rule.id for rule in in_force.restricted if not reader.may_read(rule.audience)}
     every = in_force.statements
     return _listed(tuple(each for each in every if each[0] not in hidden) if hidden else every)
