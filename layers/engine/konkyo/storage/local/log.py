@@ -3,6 +3,7 @@
 import heapq
 import math
 from collections.abc import Collection, Iterator, Sequence
+from operator import itemgetter
 from typing import Any
 
 from konkyo.base.record import Record
@@ -71,9 +72,11 @@ class SqliteLog:
 
     def recent(self, types: Collection[str], caller: str | None = None, before: str | None = None) -> Iterator[Stored]:
         if caller is not None:
-            query = f"{BY_CALLER} WHERE c.caller = ? AND c.id < ? ORDER BY c.id DESC"
+            query = f"{BY_CALLER} WHERE c.caller = ? AND c.id < ? ORDER BY c.id DESC LIMIT {PAGE}"
             return (stored for stored in self._falling(query, caller, before) if stored.record.type in types)
-        query = f"{BY_RECORD} WHERE r.type = ? AND r.id < ? ORDER BY r.id DESC"
+        # A page is fetched in the order of writing, since the system reads a file ahead only forwards.
+        page = f"SELECT seq FROM records WHERE type = ? AND id < ? ORDER BY id DESC LIMIT {PAGE}"
+        query = f"{BY_RECORD} WHERE r.seq IN ({page})"
         each = [self._falling(query, kind, before) for kind in types]
         return iter(heapq.merge(*each, key=lambda stored: stored.record.id, reverse=True))
 
@@ -98,6 +101,7 @@ class SqliteLog:
             low = rows[-1][2]
 
     def _falling(self, query: str, value: str, before: str | None) -> Iterator[Stored]:
-        while rows := self._database.rows(f"{query} LIMIT {PAGE}", (value, before or PAST_EVERY_ID)):
+        while rows := self._database.rows(query, (value, before or PAST_EVERY_ID)):
+            rows.sort(key=itemgetter(6), reverse=True)
             yield from map(_stored, rows)
             before = rows[-1][6]
