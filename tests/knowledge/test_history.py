@@ -6,7 +6,7 @@ from konkyo.base.errors import BadInput, Conflict, NotFound
 from konkyo.contract.asking import ASK
 from konkyo.contract.history import DIFF_KNOWLEDGE, KNOWLEDGE_HISTORY, PREVIEW_KNOWLEDGE, SHOW_SOURCE
 from konkyo.contract.knowledge import EXPORT_KNOWLEDGE, RETIRE_KNOWLEDGE
-from konkyo.knowledge import cutting, draft, index_writing
+from konkyo.knowledge import cutting, index_writing, intake
 from tests.support import add, call
 
 
@@ -134,7 +134,7 @@ def test_changing_one_document_reads_cuts_and_analyses_no_other(service, monkeyp
     files = {f"{n}.md": f"Text {n}." for n in range(5)}
     add(service, files)
     seen = []
-    for module, name in ((draft, "reading_of"), (cutting, "split"), (index_writing, "analysed")):
+    for module, name in ((intake, "reading_of"), (cutting, "split"), (index_writing, "analysed")):
         real = getattr(module, name)
         monkeypatch.setattr(
             module, name, lambda first, *rest, real=real: seen.append(getattr(first, "id", first)) or real(first, *rest)

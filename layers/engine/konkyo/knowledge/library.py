@@ -7,10 +7,12 @@ from konkyo.base.errors import Conflict, NotFound
 from konkyo.contract.knowledge import DEMO_ENDS, Change, Retirement, Rollback, Upload
 from konkyo.contract.operation import LOCAL, Caller, Progress
 from konkyo.contract.originals import Confirmation
+from konkyo.knowledge import edits
 from konkyo.knowledge.answers import mark_brought_back, mark_touched
 from konkyo.knowledge.draft import Draft
 from konkyo.knowledge.first_loads import with_first_loads
 from konkyo.knowledge.indexes import Indexes
+from konkyo.knowledge.intake import take_in
 from konkyo.knowledge.safeguarding import Later
 from konkyo.knowledge.versions import Access, KnowledgeVersions, Origins
 
@@ -40,7 +42,7 @@ class Library:
     def retire(self, order: Retirement, author: str, progress: Progress) -> Change:
         def attempt(edition: Edition | None) -> Change:
             draft = self._copy_of(edition)
-            draft.retire(order)
+            edits.retire(draft, order)
             mark_touched(draft)
             return self._publish(edition, draft, author, progress, self._knowledge.origins(edition).demo)
 
@@ -49,7 +51,7 @@ class Library:
     def confirm(self, names: list[str], author: str, progress: Progress) -> Change:
         def attempt(edition: Edition | None) -> Change:
             draft = self._copy_of(edition)
-            draft.confirm(names)
+            edits.confirm(draft, names)
             return self._publish(edition, draft, author, progress, self._knowledge.origins(edition).demo)
 
         return self._register.edit(attempt)
@@ -68,7 +70,7 @@ class Library:
                 if origins.demo and not self._knowledge.origins(edition).demo:
                     raise Conflict("That version is the demo, which never mixes with your own documents.")
                 manifest = with_first_loads(self._knowledge, self._register, then)
-                draft.roll_back(manifest, origins, names, withdrawn, correction=order.correction)
+                edits.roll_back(draft, manifest, origins, names, withdrawn, correction=order.correction)
                 mark_brought_back(draft, self._knowledge, manifest, names)
             # With the whole version, the editor's answers come back as they stood beside those documents.
             mark_touched(draft, only_for_others=not order.names)
@@ -79,7 +81,7 @@ class Library:
     def confirm_pages(self, order: Confirmation, author: str, progress: Progress) -> Change:
         def attempt(edition: Edition | None) -> Change:
             draft = self._copy_of(edition)
-            draft.confirm_pages(order)
+            edits.confirm_pages(draft, order)
             return self._publish(edition, draft, author, progress, self._knowledge.origins(edition).demo)
 
         return self._register.edit(attempt)
@@ -87,7 +89,7 @@ class Library:
     def restrict(self, later: Later, author: str, progress: Progress) -> Change:
         def attempt(edition: Edition | None) -> Change:
             draft = self._copy_of(edition)
-            draft.restrict(later)
+            edits.restrict(draft, later)
             return self._publish(edition, draft, author, progress, self._knowledge.origins(edition).demo)
 
         return self._register.edit(attempt)
@@ -98,7 +100,7 @@ class Library:
         if self._knowledge.origins(edition).demo:
             ends_demo, draft = bool(draft.before), self._copy_of(None)
             draft.remarks += [DEMO_ENDS] * ends_demo
-        draft.add(upload, progress)
+        take_in(draft, upload, progress)
         mark_touched(draft)
         return draft
 
