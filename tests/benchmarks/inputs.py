@@ -8,6 +8,7 @@ import shutil
 import subprocess
 import sys
 import tempfile
+import time
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import timedelta
@@ -31,7 +32,7 @@ from konkyo.pipeline.config import Config
 from konkyo.sdk.embedded import open_service
 from konkyo.sdk.sync import fetch
 from tests.benchmarks import traffic
-from tests.support import ROOT
+from tests.support import KONKYO, ROOT, environment
 
 BASES = ROOT / "fitting/bases"
 ASKED = ("clinic_en", "retail_ja")
@@ -113,6 +114,17 @@ def follow(repository, data):
         service.call(ADD_KNOWLEDGE, fetch(str(repository))[0])
 
 
+def load_with_models(documents, data):
+    """A large load takes too long to repeat as a row, so the one that builds the store is timed."""
+    began = time.perf_counter()
+    command = [KONKYO, "knowledge", "add", documents, "--data", data]
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL, env=environment(KONKYO_MODELS="local")) as process:
+        _, status, used = os.wait4(process.pid, 0)
+    assert status == 0
+    seconds = time.perf_counter() - began
+    print(f"Loaded with models in {seconds:,.1f} s, with a peak of {used.ru_maxrss // 1024} MiB", file=sys.stderr)
+
+
 def opened(data, models):
     return open_service(data, Config.checked({"models": "none"} if models == "none" else {}))
 
@@ -161,6 +173,8 @@ class Size:
             yield data
 
     def _build(self, folder, models, records):
+        if models != "none":
+            load_with_models(self.documents, folder)
         with opened(folder, models) as service:
             self.furnish(service)
             if models == "none":

@@ -41,7 +41,7 @@ def write_vectors(
     """Returns how many texts had to be embedded. The matrix is written as it is made, and never held whole."""
     if not layout:
         return 0
-    own = [hashlib.blake2b(text_of(row).encode(), digest_size=16).digest() for row in layout.added]
+    own = [hashlib.blake2b(text_of(row).encode(), digest_size=16).digest() for row in layout.added.tolist()]
     digests = layout.column(previous.digests if previous else None, np.array(own, "V16"))
     np.save(folder / f"{language}.digests.npy", digests)
     known = {digest: row for row, digest in enumerate(previous.digests.tolist())} if previous else {}
@@ -50,7 +50,7 @@ def write_vectors(
     with (folder / f"{language}.vectors.npy").open("wb") as file:
         for start in range(0, len(layout), _CHUNK):
             chunk = Layout(sources[start : start + _CHUNK])
-            texts = [text_of(start + row) for row in chunk.added]
+            texts = [text_of(start + row) for row in chunk.added.tolist()]
             new = previous.matrix[:0] if previous and not texts else embedder.passages(language, texts)
             if not start:
                 header = {"descr": "<f4", "fortran_order": False, "shape": (len(layout), new.shape[1])}

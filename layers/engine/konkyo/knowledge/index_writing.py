@@ -61,7 +61,8 @@ def write_index(
     with appearing(folder) as scratch:
         layout, manifest = _write_rows(parts, scratch, embedding, previous)
         passage = Passages(scratch).passage
-        write_keywords(layout, map(analysed, map(passage, layout.added)), previous and previous.postings, scratch)
+        terms = (analysed(passage(row)) for row in layout.added.tolist())
+        write_keywords(layout, terms, previous.postings if previous else None, scratch)
         embedded = _embed(layout, manifest, passage, scratch, embedder, previous, progress) if embedder else 0
         progress(len(layout), len(layout))
         (scratch / "manifest.json").write_text(manifest.model_dump_json(), encoding="utf-8")
