@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from fitting.lesson_files import FOLDER, QUESTION, lessons
+from fitting.pointers import LINE, passages_in, pieces_of, pointed_in
 from konkyo.base.text import fold
 from tests.support import shared
 
@@ -57,9 +58,36 @@ def test_no_lesson_is_near_an_exam_question():
     is_near = near_to([json.loads(line)["text"] for exam in exams for line in exam.splitlines()])
     # Only places are reported, so that whoever writes lessons does not learn the exams from a failure.
     places = [
-        f"{path.name}:{number}"
-        for path in sorted(FOLDER.glob("*.txt"))
+        f"{path.relative_to(FOLDER)}:{number}"
+        for path in sorted(FOLDER.rglob("*.txt"))
         for number, line in enumerate(path.read_text(encoding="utf-8").split("\n"), 1)
-        if (question := QUESTION.match(line)) and is_near(question[2])
+        if (question := QUESTION.match(line) or LINE.match(line)) and any(map(is_near, question[2].split(" >> ")))
     ]
     assert not places, " ".join(places)
+
+
+def course(folder, questions):
+    (folder / "knowledge").mkdir()
+    (folder / "knowledge" / "site.md").write_text(
+        "# Bikes\n\nIn the shed.\n\n# Cars\n\nIn the yard.\n", encoding="utf-8"
+    )
+    passages = passages_in(folder).values()
+    shed = next(pointer for each in passages for pointer, text in pieces_of(each).items() if "shed" in text)
+    (folder / "questions_1.txt").write_text(questions.format(shed=shed), encoding="utf-8")
+    return list(pointed_in(folder, passages))
+
+
+def test_a_pointer_gives_its_text_and_a_follow_up_its_turns(tmp_path):
+    found = course(tmp_path, "{shed}? Where do cars go? >> And bikes?\n\n-? Is it free?\n")
+    assert found == [(["Where do cars go?", "And bikes?"], ["In the shed."]), (["Is it free?"], [])]
+
+
+def test_a_pointer_to_text_that_has_changed_is_refused(tmp_path):
+    with pytest.raises(ValueError, match=r"questions_1.txt, line 2"):
+        course(tmp_path, "-? Is it free?\naaaaa? Where do bikes go?\n")
+
+
+def test_every_pointer_of_the_lessons_and_bases_still_finds_its_text():
+    shared("data")
+    for folder in {path.parent for path in FOLDER.parent.glob("*/*/questions*.txt")}:
+        assert list(pointed_in(folder, passages_in(folder).values()))
