@@ -35,7 +35,7 @@ class Network:
         weights = unprefixed(load_file(_fetched(checkpoint, "model.safetensors")))
         self._weights = {name: each.to(dtype) for name, each in weights.items()}
         self._is_deberta = config["model_type"] == "deberta-v2"
-        self._task = config["architectures"][0].partition("For")[2]
+        self._is_embedder = not config["architectures"][0].endswith("ForSequenceClassification")
         self._projections = [f"attention.self.{part}" for part in (Deberta if self._is_deberta else Bert).PROJECTIONS]
         self._layers = [f"encoder.layer.{layer}" for layer in range(config["num_hidden_layers"])]
         self._distances = {}
@@ -68,7 +68,7 @@ class Network:
         hidden = self._embeddings(ids, segments)
         padding = ((real - 1) * 1e4).to(hidden.dtype)
         for name in self._layers:
-            first_only = name == self._layers[-1] and self._task == "SequenceClassification"
+            first_only = name == self._layers[-1] and not self._is_embedder
             hidden = self._layer(hidden, hidden[:, :1] if first_only else hidden, padding, name)
         return self._head(hidden, padding)
 
@@ -99,11 +99,8 @@ class Network:
         return self._norm(self._dense(wide, narrowed) + wanted, f"{name}.output")
 
     def _head(self, hidden: torch.Tensor, padding: torch.Tensor) -> torch.Tensor:
-        if not self._task:
+        if self._is_embedder:
             return functional.normalize((hidden.float() * (padding == 0)[..., None]).sum(1))
-        if self._task == "QuestionAnswering":
-            ends = self._dense(hidden, "qa_outputs").float() + padding[..., None]
-            return (ends[:, 1:].logsumexp(1) - ends[:, 0]).sum(1) / 4
         pooled = "pooler.dense.weight" in self._weights
         pooler, classifier = ("pooler.dense", "classifier") if pooled else ("classifier.dense", "classifier.out_proj")
         activation = functional.gelu if self._is_deberta else torch.tanh

@@ -19,7 +19,7 @@ from fitting.network import Network
 from konkyo.base.text import LANGUAGES, Language, language_of
 from konkyo.language.terms import terms
 from konkyo.models.pairs import for_assessor
-from konkyo.models.settings import TUNINGS, Checkpoint, ModelSettings, Role
+from konkyo.models.settings import ROLES, TUNINGS, Checkpoint, ModelSettings, Role
 
 LEARNING_RATE = 1e-3
 RANK = 16
@@ -38,10 +38,12 @@ class Recipe(NamedTuple):
     """A reranker's logits start far too wide to be log-odds, and narrowing them would undo what it knows."""
 
 
-RECIPES: dict[Role, Recipe] = {
-    "embedder": Recipe(2, 32, 0, 0.05),
-    "reranker": Recipe(2, 8, 2, 2.0),
-    "assessor": Recipe(4, 8, 1, 1.0),
+RECIPES: dict[tuple[Language, Role], Recipe] = {
+    ("en", "reranker"): Recipe(2, 8, 2, 2.0),
+    ("en", "assessor"): Recipe(2, 8, 2, 1.0),
+    ("ja", "embedder"): Recipe(2, 32, 0, 0.05),
+    ("ja", "reranker"): Recipe(2, 8, 2, 2.0),
+    ("ja", "assessor"): Recipe(4, 8, 1, 1.0),
 }
 
 
@@ -77,10 +79,12 @@ def drawn(language: Language, source: str) -> list[Lesson]:
     return random.sample(taught, min(int(count or len(taught)), len(taught)))
 
 
-def examples(network: Network, checkpoint: Checkpoint, role: Role, taught: list[Lesson]) -> Iterator[Example]:
+def examples(
+    network: Network, checkpoint: Checkpoint, role: Role, most: int, taught: list[Lesson]
+) -> Iterator[Example]:
     encode = network.tokenizer.encode
     for question, answers, near_misses in taught:
-        texts = answers[:1] + near_misses[: RECIPES[role].near_misses]
+        texts = answers[:1] + near_misses[:most]
         if role != "embedder":
             pairs = (
                 for_assessor(checkpoint, question, text) if role == "assessor" else (question, text) for text in texts
@@ -119,8 +123,8 @@ def batches(taught: list[Example], size: int) -> list[list[Example]]:
     return random.sample(found, len(found))
 
 
-def train(network: Network, role: Role, steps: list[list[Example]], rate: float) -> None:
-    matrices, losses, temperature = list(network.matrices.values()), [], RECIPES[role].temperature
+def train(network: Network, role: Role, steps: list[list[Example]], rate: float, temperature: float) -> None:
+    matrices, losses = list(network.matrices.values()), []
     optimiser = torch.optim.AdamW(matrices, rate, weight_decay=0, fused=True)
     schedule = torch.optim.lr_scheduler.LambdaLR(
         optimiser, lambda step: min((step + 1) / WARM_UP_STEPS, 1) * (1 - step / len(steps))
@@ -153,7 +157,7 @@ def write(network: Network, prefix: str, folder: Path) -> str:
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m fitting.tuning", description=__doc__)
     parser.add_argument("language", choices=LANGUAGES)
-    parser.add_argument("role", choices=RECIPES)
+    parser.add_argument("role", choices=ROLES)
     parser.add_argument("kinds", nargs="+", help="of lessons, by how their files' names begin; KIND:N draws N of them")
     parser.add_argument("--resume", type=Path, help="the tuning to start from")
     parser.add_argument("--rate", type=float, default=LEARNING_RATE)
@@ -161,13 +165,14 @@ def main() -> None:
     options = parser.parse_args()
     random.seed(" ".join(options.kinds))
     torch.manual_seed(0)
-    checkpoint, recipe = getattr(getattr(ModelSettings(), options.language), options.role), RECIPES[options.role]
+    checkpoint = ModelSettings().checkpoints()[f"{options.language}.{options.role}"]
+    recipe = RECIPES.get((options.language, options.role)) or parser.error("That model is not tuned.")
     network = Network(checkpoint, RANK, recipe.frozen_layers, torch.bfloat16)
     if options.resume:
         network.resume(options.resume)
     taught = [lesson for kind in options.kinds for lesson in drawn(options.language, kind)]
-    steps = batches(list(examples(network, checkpoint, options.role, taught)), recipe.questions)
-    train(network, options.role, steps, options.rate)
+    steps = batches(list(examples(network, checkpoint, options.role, recipe.near_misses, taught)), recipe.questions)
+    train(network, options.role, steps, options.rate, recipe.temperature)
     name = write(network, f"{options.language}-{options.role}", options.out)
     print(f'Set tuning="{name}" in konkyo/models/settings.py, delete the old file, and run python -m fitting.')
 
