@@ -66,7 +66,7 @@ def test_a_reply_to_an_ask_is_answered_and_its_trace_links_back(visit):
     expect(page.locator(".grounded")).to_contain_text("14 nights")
     follow(page.get_by_role("link", name="Open the trace").last)
     expect(page.locator(".facts").first).to_contain_text("2031-04-01")
-    follow(page.locator(".facts a"))
+    follow(page.locator(".facts a", has_text=QUESTIONS["ask"]))
     expect(page.locator(".asked")).to_have_text(QUESTIONS["ask"])
 
 

@@ -13,10 +13,10 @@ from tests.browser.pages import PHONE, ask, follow, go, press, say, settled, wor
 from tests.support import add
 
 
-@pytest.fixture(params=["en-GB", "ja-JP"])
-def employee(request, visit, site):
+@pytest.fixture
+def employee(locale, visit, site):
     key = site.new_key("ask")["key"]
-    return lambda route="ask", **options: visit(route, key=key, locale=request.param, **options)
+    return lambda route="ask", **options: visit(route, key=key, locale=locale, **options)
 
 
 def test_a_conversation_outlasts_a_reload_back_and_a_theme_and_is_reopened_from_its_trace(employee):
@@ -29,6 +29,7 @@ def test_a_conversation_outlasts_a_reload_back_and_a_theme_and_is_reopened_from_
     def is_whole():
         expect(settled(page).locator("article")).to_have_count(2)
         expect(page.locator(".grounded")).to_contain_text("14 nights")
+        expect(page.locator(".understood")).to_contain_text(f"{QUESTIONS['ask']} → Part-time")
 
     is_whole()
     page.reload()

@@ -118,6 +118,17 @@ def test_a_verdicts_reasons_are_japanese_on_screen_and_english_on_record(visit, 
     expect(card).not_to_contain_text("needs")
 
 
+def test_what_lint_finds_in_a_draft_is_japanese(visit, site):
+    name = site.add_rule()
+    table = {"inputs": ["grade"], "outputs": ["limit"], "rows": [["< 5", 1], [">= 3", "high"]]}
+    rule = {"id": name, "statement": "A limit by grade.", "table": table, "expression": "amount <= limit"}
+    site.post("rules/drafts", {"rule": rule})
+    page = visit(f"rules/{name}", locale="ja-JP")
+    expect(page.get_by_text('limit の列に、数値（1）と文字列（"high"）が混在しています。')).to_be_visible()
+    expect(page.get_by_text("1行目と2行目の条件が重なっており")).to_be_visible()
+    site.post("rules/reject", {"rule_id": name})
+
+
 def test_the_notes_on_a_sheets_rows_are_japanese_on_screen_and_in_the_saved_file(visit, site):
     page = visit(locale="ja-JP")
     choose(go(page, f"check?domain={site.add_rule()}"), {"lifts.csv": "lift,tonnes\nA,5\nB,6\n合計,12\n"})

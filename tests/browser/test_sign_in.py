@@ -106,7 +106,7 @@ def test_an_administrator_manages_people_and_keys(arrive, site):
 def test_a_publication_waits_for_a_second_person(arrive, tabs, site):
     key = site.service.call(CREATE_KEY, CREATE_KEY.parse({"name": "second", "roles": ["admin"]})).key
     author = arrive("approvals", "root")
-    press(press(settled(author), "Switch on"), "Switch on now")
+    press(press(settled(author), "Require a second approver"), "Require a second approver now")
     choose(go(author, "knowledge"), {"gates.md": "The gates open at 9:00."}).locator("button.primary").click()
     expect(author.locator("main")).to_contain_text("Waiting for a second approver")
     assert go(author, "approvals").get_by_role("button", name="Approve").count() == 0

@@ -10,13 +10,18 @@ from tests.browser.pages import STREAM, ask, go, press, replay_differently
 def test_an_answer_leads_to_its_timeline_and_evidence_graph(visit):
     page = visit()
     ask(page, QUESTIONS["assert"]).get_by_role("link", name="Open the trace").click()
-    expect(page.locator(".timeline > li")).to_have_count(13)
+    expect(page.locator(".stages > li")).to_have_count(13)
     expect(page.locator(".node p")).to_contain_text(["harbour.md", "harbour.md#1", "every 18 months", "Assert"])
     expect(page.locator(".graph text")).to_have_text(["contains", "supports", "supports"])
     page.locator("summary", has_text="Translate").press("Enter")
     expect(page.locator(".stage-input summary")).to_contain_text(["frozen", "received", "input"])
     expect(page.locator(".stage-input pre")).to_contain_text('"input_hash"')
     expect(page.locator(".stage-output pre")).to_contain_text('"subjects"')
+
+
+def test_the_stages_bars_share_one_axis(visit, site):
+    bars = visit(f"traces/{site.ask(QUESTIONS['assert'])['trace_id']}").locator(".stages .bar")
+    assert len({(box["x"], box["width"]) for box in (each.bounding_box() for each in bars.all())}) == 1
 
 
 def test_the_list_pages_through_a_callers_own_traces(visit, site):
@@ -68,7 +73,7 @@ def test_a_failed_request_is_shown_as_a_failure_at_its_stage(visit, site):
     ask(page, "and then?")
     page.get_by_role("alert").get_by_role("link").click()
     expect(page.locator("article")).to_have_attribute("data-outcome", "failure")
-    expect(page.locator(".timeline .bad")).to_contain_text("Translate")
+    expect(page.locator(".stages .bad")).to_contain_text("Translate")
 
 
 def test_a_slow_view_does_not_replace_the_one_chosen_after_it(visit):

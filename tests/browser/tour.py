@@ -48,7 +48,7 @@ def tour(page, site):
     expect(page.locator(".source")).to_be_visible()
     yield "ask-source"
     disputed = site.ask(QUESTIONS["hedge"])["trace_id"]
-    go(page, f"traces/{disputed}").locator(".timeline summary").nth(2).click()
+    go(page, f"traces/{disputed}").locator(".stages summary").nth(2).click()
     page.locator(".graph ~ details summary").click()
     expect(page.locator(".stage-output, .graph ~ details table")).to_have_count(2)
     with page.expect_download():

@@ -19,6 +19,12 @@ export class Conversation extends EventTarget {
     return this.turns.findLast((turn) => turn.answer)?.answer.trace_id;
   }
 
+  /** The questions that an answer was taken to follow up, oldest first. */
+  before({ follows }) {
+    const turn = follows && this.turns.find(({ answer }) => answer?.trace_id === follows);
+    return turn ? [...this.before(turn.answer), turn.question.text] : [];
+  }
+
   /** Takes the place of a turn that failed. */
   async send(text) {
     const turn = { question: { text, as_of: this.day || undefined, previous_trace_id: this.lastId }, passed: [] };

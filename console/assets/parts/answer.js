@@ -38,10 +38,12 @@ export const staleNotice = ({ calibration }) =>
 const warnings = ({ warnings: said = [] }) =>
   said.length > 0 && caution(t("overview.llmTrouble"), said.map((each) => prose("p", each)));
 
-/** Said only where Konkyo took the message otherwise than it was typed. */
-const understood = ({ understood: questions = [], follows }) =>
-  (follows || questions.length > 1) &&
-  prose("p", `${t(follows ? "answer.follows" : "answer.understood")} ${questions.join(" / ")}`, "muted small");
+/** Said only where Konkyo took the message otherwise than it was typed. `before` are the questions that it follows, if they are at hand. */
+function understood({ understood: questions = [], follows, before = [] }) {
+  if (follows && !before.length) return h("p", { class: "muted small" }, t("answer.follows"));
+  const taken = [...before, questions.join(" / ")].join(" → ");
+  return (follows || questions.length > 1) && prose("p", `${t("answer.understood")} ${taken}`, "muted small understood");
+}
 
 const beside = (answer, ...content) =>
   h(

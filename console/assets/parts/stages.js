@@ -89,5 +89,5 @@ export function timeline(trace) {
       disclosure(summary, () => inAndOut(trace, id, step)),
     );
   };
-  return h("ol", { class: "timeline" }, STAGES.map(row));
+  return h("ol", { class: "stages" }, STAGES.map(row));
 }

@@ -37,7 +37,7 @@ export default {
     ja: "回答は返されていません。失敗したことが記録されています。",
   },
   "confidence": { en: "Confidence", ja: "確信度" },
-  "calibration.default": { en: "Estimate, default calibration", ja: "標準の較正による推定値" },
+  "calibration.default": { en: "Estimated chance that it is right", ja: "正しい可能性の推定値" },
   "calibration.own": { en: "Estimate, calibrated on your labels", ja: "自組織のラベルで較正した推定値" },
   "calibration.stale": { en: "Estimate, calibration out of date", ja: "較正の更新が必要な推定値" },
   "answer.missing": { en: "Depends on", ja: "必要な情報" },
@@ -94,7 +94,7 @@ export default {
   },
   "answer.verbatim": { en: "Shown whole and unchanged.", ja: "全文をそのまま表示しています。" },
   "answer.understood": { en: "Taken as:", ja: "次の質問として受け取りました:" },
-  "answer.follows": { en: "Taken as following your last question:", ja: "前の質問の続きとして受け取りました:" },
+  "answer.follows": { en: "Taken as a follow-up to the question before.", ja: "前の質問の続きとして受け取りました。" },
   "stale.title": { en: "Konkyo is asserting nothing", ja: "現在、断定回答は行われません" },
   "stale.advice": {
     en: "Its confidence was fitted for other models or an earlier release. An administrator can refit it with “konkyo calibrate”.",

@@ -57,14 +57,14 @@ function choices({ choices: offered = [] }, send) {
 }
 
 /** `isNew`: it has only just come, so nobody has marked it. */
-function turnView({ question, passed, answer, error }, send, isNew) {
+function turnView({ question, passed, answer, error }, conversation, send, isNew) {
   const outcome = () => {
     if (error) return failure(error, () => send(question.text));
     if (!answer) return h("div", { class: "card running" }, busy(t("ask.waiting")), disclosure(t("ask.details"), () => stagePath(passed, true)));
     const link = h("a", { href: traceHref(answer.trace_id) }, t("trace.open"));
     const details = disclosure(t("ask.details"), () => stagePath(answer.stage_path));
     const footer = [marking(answer.trace_id, answer, { recall: !isNew }), h("footer", {}, details, link)];
-    return answerCard({ ...answer, as_of: question.as_of }, footer, choices(answer.decision, send));
+    return answerCard({ ...answer, as_of: question.as_of, before: conversation.before(answer) }, footer, choices(answer.decision, send));
   };
   const day = question.as_of && h("span", { class: "badge neutral" }, t("ask.answeredAsOf", { day: question.as_of }));
   return h("div", { class: "turn" }, h("div", { class: "row said" }, day, prose("p", question.text, "asked")), outcome());
@@ -99,14 +99,14 @@ export async function ask({ query: { after }, signal, redraw }) {
   const drawLast = () => {
     const { turns } = conversation;
     [...thread.children].slice(turns.length - 1).forEach((each) => each.remove());
-    thread.append(turnView(turns.at(-1), send, true));
+    thread.append(turnView(turns.at(-1), conversation, send, true));
     settle();
     reveal();
   };
   const advance = () => thread.querySelector(".running .path")?.replaceWith(stagePath(conversation.turns.at(-1).passed, true));
   conversation.addEventListener("change", drawLast, { signal });
   conversation.addEventListener("stage", advance, { signal });
-  put(thread, conversation.turns.length ? conversation.turns.map((turn) => turnView(turn, send)) : legend());
+  put(thread, conversation.turns.length ? conversation.turns.map((turn) => turnView(turn, conversation, send)) : legend());
   // The box keeps the focus, so a screen reader is told of each answer.
   thread.role = "log";
   settle();

@@ -20,7 +20,13 @@ import { withCorrections } from "../parts/review/correcting.js";
 import { timeline } from "../parts/stages.js";
 import { subject, verdictCard } from "../parts/verdict.js";
 
-function given({ input, caller, record, trace_id }) {
+/** A link to an earlier turn, by its words. Its id stands in for one that is erased. */
+async function turnLink(id, signal) {
+  const found = await call("traces/{id}", { id }, { signal }).catch(() => null);
+  return h("a", { href: traceHref(id) }, found ? prose("span", found.input.text) : code(id));
+}
+
+async function given({ input, caller, record, trace_id }, signal) {
   const earlier = input.previous_trace_id;
   return card(
     { title: t("traces.request") },
@@ -29,7 +35,7 @@ function given({ input, caller, record, trace_id }) {
       [t("trace.caller"), called(caller)],
       [t("trace.time"), moment(record.time)],
       [t("trace.asOf"), input.as_of],
-      [t("trace.follows"), earlier && h("a", { href: traceHref(earlier) }, code(earlier))],
+      [t("trace.follows"), earlier && (await turnLink(earlier, signal))],
       [t("trace.id"), code(trace_id)],
     ]),
   );
@@ -91,7 +97,7 @@ export async function trace(visit) {
   return page(
     { title: t("trace.title"), back, actions: [onward, receipt] },
     outlet,
-    given(found),
+    await given(found, signal),
     await outcome(found, visit),
     reply?.genealogy.edges.length > 0 && card({ title: t("graph.title"), lead: t("graph.lead") }, graph(reply.genealogy)),
     card(

@@ -18,8 +18,10 @@ export function tickBox(label, checked) {
   return [box, h("label", { class: "tick-box" }, box, label)];
 }
 
+const described = (role) => h("span", {}, term("role", role), h("span", { class: "muted small" }, ` · ${term("roleMay", role)}`));
+
 export function termsForm({ roles, groups = [] }, label, save, more = null, first = null) {
-  const boxes = ROLES.map((role) => tickBox(term("role", role), roles.includes(role)));
+  const boxes = ROLES.map((role) => tickBox(described(role), roles.includes(role)));
   const written = input({ value: groups.join(", ") });
   const [button, outlet] = [h("button", { class: "primary" }, label), newOutlet()];
   const submit = task({ button, outlet, waiting: t("saving") }, () =>
@@ -32,7 +34,7 @@ export function termsForm({ roles, groups = [] }, label, save, more = null, firs
     { class: "stack" },
     submit,
     first,
-    h("div", { class: "row", role: "group", "aria-label": t("people.roles") }, boxes.map(([, each]) => each)),
+    h("div", { class: "roles", role: "group", "aria-label": t("people.roles") }, boxes.map(([, each]) => each)),
     field(t("people.groups"), written, t("groups.hint")),
     more,
     h("p", {}, button),

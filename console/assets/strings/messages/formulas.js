@@ -57,5 +57,7 @@ export default {
   "rows {} and {} overlap": "{0}行目と{1}行目の条件が重なっています。",
   "rows {} and {} overlap, so a case in both gets no value": "{0}行目と{1}行目の条件が重なっており、両方に該当すると値が決まりません。",
   "the column of {} mixes {}. Write an amount in digits, with no words": "{0} の列に、種類の違う値（{1}）が混在しています。金額は数字だけで書いてください。",
+  "the column of {} mixes {} ({}) and {} ({}). Write an amount in digits, with no words":
+    "{0} の列に、{*1}（{2}）と{*3}（{4}）が混在しています。金額は数字だけで書いてください。",
   "{} is compared with a fact named {}. Write {} for text, or else {}": "{0} を {1} という項目と比較しています。文字列なら {2}、項目なら {3} と書いてください。",
 };

@@ -16,6 +16,7 @@ export const MESSAGES = { ...audit, ...files, ...formulas, ...knowledge, ...peop
 
 /** For what stands before a message. */
 export const PLACES = [
+  [/(?<=\bline \d{1,9}, )column (\d{1,9})(?: of(?= ))?/g, "$1文字目"],
   [/\b(?:row|line) (\d{1,9})/g, "$1行目"],
   [/\bcolumn (\d{1,9}) of /g, "$1文字目 "],
   [/\bcolumn (\d{1,9})/g, "$1列目"],

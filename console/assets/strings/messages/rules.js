@@ -35,7 +35,7 @@ export default {
   "There is no open draft of a rule {}.": "ルール {0} に下書きはありません。",
   "There is no approved rule {}.": "承認済みのルール {0} はありません。",
   "The open draft of {} is now revision {}, not {}. Read it first.": "{0} の下書きは版 {2} から版 {1} に更新されています。先に内容を確認してください。",
-  "{} is not in force, so there is nothing to retire.": "{0} は適用中ではないため、廃止できません。",
+  "{} is not in force, so there is nothing to retire.": "{0} は施行中ではないため、廃止できません。",
   "the id {} is that of a rule {}, from {}. Give this one another id, or retire that one first.":
     "ID {0} は、{2} の別のルールが使っています。別の ID にするか、先にそのルールを廃止してください。",
   "{} would have an audience that you are not in.": "{0} に、あなたが所属していない閲覧グループは指定できません。",
@@ -63,7 +63,7 @@ export default {
   "give one value for each key of a scope, as in domain=hr.": "適用範囲は、domain=hr のようにキーごとに値を1つ指定してください。",
   "The data gives {} twice, in full-width and half-width characters. Give it once.": "{0} が全角と半角で重複しています。どちらか一方にしてください。",
   "The rules need more than {} steps for this subject's lists. Send fewer items.": "リストの判定が上限の {0} ステップを超えます。項目を減らしてください。",
-  "At most {} totals may apply to one subject. Give it a scope.": "1件に適用できる合計は {0} 個までです。適用範囲を指定してください。",
+  "At most {} totals may apply to one subject. Give it a scope.": "1件に適用できる累計は {0} 個までです。適用範囲を指定してください。",
   "this row repeats the header.": "この行は見出しの繰り返しです。",
   "another column gives {} as a value.": "{0} は、ほかの列で値として指定されています。",
   "the column mixes {}. Write it in the rules' currency.": "この列には複数の通貨（{0}）が混在しています。ルールと同じ通貨で書いてください。",
