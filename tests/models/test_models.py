@@ -16,6 +16,12 @@ from konkyo.models.prepare import prepare
 from konkyo.models.settings import TUNINGS, ModelSettings
 
 RECORDED = json.loads((Path(__file__).parent / "recorded" / "models.json").read_text(encoding="utf-8"))
+READER = {
+    "repo": "deepset/roberta-base-squad2",
+    "revision": "adc3b06f79f797d1c575d5479d6f5efe54a9e3b4",
+    "question_first": True,
+    "tokenizer": {"repo": "FacebookAI/roberta-base", "revision": "e2da8e2f811d1448a5b465c236feacd80ffbac7b"},
+}
 
 
 @pytest.fixture(scope="module")
@@ -101,7 +107,15 @@ def test_entailment_is_judged_without_the_tuning(models):
     assert [entails for entails, _ in judged] == pytest.approx([case["untuned"] for case in cases], abs=0.7)
 
 
+def test_an_extractive_reader_can_be_the_assessor():
+    settings = ModelSettings(en={"assessor": READER})
+    models = LocalModels(settings, prepare(settings).joinpath)
+    scores = [models.assess("en", case["question"], [case["text"]])[0] for case in RECORDED["en"]]
+    # What it gives in float32 under transformers.
+    assert scores == pytest.approx([1.6445, -0.3364, 2.142], abs=0.7)
+
+
 def test_a_reader_is_not_asked_to_judge_a_claim(tmp_path):
-    settings = ModelSettings(ja={"assessor": ModelSettings().en.assessor})
+    settings = ModelSettings(ja={"assessor": READER})
     with pytest.raises(Unavailable, match="entailment"):
         LocalModels(settings, tmp_path.joinpath).entail([("It rains.", "It is wet.")])
