@@ -13,12 +13,14 @@ from konkyo.base import clock
 from konkyo.base.errors import AwaitingApproval
 from konkyo.contract import approvals, erasure, holds, keys, knowledge, review, rules, sheets, traces
 from konkyo.contract.asking import ASK
+from konkyo.contract.evaluating import EVALUATE
 from konkyo.contract.operation import Caller
 from konkyo.contract.people import LIST_PEOPLE
 from konkyo.sdk.backups import back_up
 from konkyo.service.upkeep import tidy
 from tests.benchmarks import inputs
 from tests.benchmarks.scene import PASSPHRASE, SERIAL
+from tests.benchmarks.traffic import shift
 from tests.ways import message
 
 TRACE = dict.fromkeys(("exchange", "working", "observations"), b'"%s"' % (b"x" * 2700))
@@ -198,11 +200,8 @@ def for_a_member(scene):
 
 
 def a_persons_records(scene):
-    def ask():
-        for _ in range(scene.size.of(20)):
-            scene.bot.backend.call(ASK, ASK.parse(question(scene) | {"on_behalf_of": {"id": "asker"}}))
-
-    scene.once(ask)
+    check = EVALUATE.parse(shift(8) | {"on_behalf_of": {"id": "asker"}})
+    scene.once(lambda: [scene.bot.backend.call(EVALUATE, check) for _ in range(scene.size.of(20))])
     return {"caller": scene.bot.name, "on_behalf_of": "asker"}
 
 

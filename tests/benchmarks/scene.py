@@ -134,7 +134,7 @@ class Scene:
         """A server of its own that trusts a real OpenID provider, and has seen the size's number of people."""
         (folder := self.scratch / self.name()).mkdir()
         site = self.kept.enter_context(open_site(folder))
-        for name in map("person-{}".format, range(self.size.of(100))):
+        for name in map("person-{}".format, range(self.size.of(20))):
             bearer = {"Authorization": f"Bearer {site.token('bob', sub=name)}"}
             site.http.get(WHO_AM_I.path, headers=bearer).raise_for_status()
         return site

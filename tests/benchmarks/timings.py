@@ -62,9 +62,9 @@ def measure(prepare, feature):
             result.close()
         if len(times) == 1:
             start = time.perf_counter()
-        enough = len(times) >= feature.most_runs or time.perf_counter() - start > ENOUGH_SECONDS
+        enough = len(times) >= feature.runs and time.perf_counter() - start > ENOUGH_SECONDS
         slow = times[-1] > SLOW_SECONDS and (len(times) > 1 or feature.aim >= LONG_MS)
-        if slow or (len(times) >= feature.runs and enough):
+        if slow or enough or len(times) >= feature.most_runs:
             return 1000 * statistics.median(times[1:] or times)
 
 
