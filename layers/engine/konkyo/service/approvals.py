@@ -1,40 +1,39 @@
 """The second approver. Every operation passes `checked`, and an editor's change waits unless it is exempt."""
 
-import secrets
 from collections.abc import Iterator
-from contextlib import suppress
 from contextvars import ContextVar
-from datetime import timedelta
 from typing import Any, Literal, cast
 
 from pydantic import JsonValue
-from pydantic_core import from_json, to_json
+from pydantic_core import from_json
 
-from konkyo.audit.chain import Event, Stale
-from konkyo.audit.erasure import holds_text
-from konkyo.base import clock
-from konkyo.base.errors import AwaitingApproval, Conflict, Gone, NotFound
-from konkyo.base.exact import parse_json
-from konkyo.base.model import Model
+from konkyo.audit.chain import Event
+from konkyo.base.errors import AwaitingApproval, Conflict, NotFound
 from konkyo.contract import approvals as contract
 from konkyo.contract.approvals import Approval, ApprovalId, ApprovalPolicy
-from konkyo.contract.knowledge import ADD_KNOWLEDGE, Upload
+from konkyo.contract.knowledge import Upload
 from konkyo.contract.operation import LOCAL, Nothing, Operation, Q
-from konkyo.contract.review import ANSWER_QUESTION
 from konkyo.contract.rules import APPROVE_RULE, DraftId
 from konkyo.pipeline.engine import Engine
 from konkyo.rules.ledger import open_draft
+from konkyo.service.aftermath import TEXT_FREE
 from konkyo.service.core import Call, handles
-from konkyo.service.erasure import TEXT_FREE
 from konkyo.service.keys import all_keys, people_behind
+from konkyo.service.pending import (
+    body_of,
+    drop_overtaken,
+    every_approval,
+    find_approval,
+    is_waiting,
+    keep_waiting,
+    request_of,
+    settle,
+)
 from konkyo.service.people import directory
 from konkyo.service.refusals import refusal
-from konkyo.storage.contents import Contents, address
 from konkyo.storage.protocols import Item
 
-SPACE = FOLDER = "approvals"
 POLICY = ("approval-policy", "required")
-KEPT = timedelta(days=7)
 WHOLE_CHARS, CUT_CHARS = 1_500_000, 200
 OWN = "A second person must approve this. You wrote it, or your key counts as someone who did."
 
@@ -54,19 +53,6 @@ class _Policy(ApprovalPolicy):
     format: Literal[1] = 1
 
 
-class _Row(Model):
-    format: Literal[1] = 1
-    approval: Approval
-
-
-class _Request(Model):
-    """Kept only while it waits. The salt keeps its address, which stays, from giving away whose erasure it was."""
-
-    format: Literal[1] = 1
-    salt: str
-    body: str
-
-
 def may_wait(operation: Operation[Any, Any]) -> bool:
     return operation.method == "POST" and set(operation.roles) <= {"edit", "admin"} and operation.name not in EXEMPT
 
@@ -81,16 +67,7 @@ def checked(call: Call, operation: Operation[Q, Any], request: Q) -> Q:
         return request
     if request == ApprovalPolicy(required=True):
         return request
-    held = _Request(salt=secrets.token_hex(16), body=request.model_dump_json())
-    approval = Approval(
-        approval_id=address(held),
-        operation=operation.name,
-        summary=operation.summary,
-        author=call.caller.model_copy(update={"display_name": ""}),
-        created=clock.now(),
-    )
-    _record(call.engine, call.caller.name, approval, revision=1)
-    _requests(call.engine).put(held)
+    approval = keep_waiting(call.engine, call.caller, operation, request)
     raise AwaitingApproval(
         "Nothing has changed yet. A second person can approve this within 7 days, under Approvals in the console "
         f"or with `konkyo approvals approve {approval.approval_id}`."
@@ -114,14 +91,14 @@ def require(call: Call, policy: ApprovalPolicy) -> ApprovalPolicy:
 
 @handles(contract.LIST_APPROVALS)
 def list_waiting(call: Call, _: Nothing) -> contract.Approvals:
-    waiting = (each for each in _stored(call.engine) if _is_waiting(each) and _may_see(call, each))
+    waiting = (each for each in every_approval(call.engine) if is_waiting(each) and _may_see(call, each))
     return contract.Approvals(required=_required(call.engine), waiting=sorted(waiting, key=lambda each: each.created))
 
 
 @handles(contract.GET_APPROVAL)
 def show(call: Call, wanted: ApprovalId) -> contract.ApprovalDetail:
     approval = _waiting(call, wanted)
-    body = _requests(call.engine).get(approval.approval_id, _Request).body
+    body = body_of(call.engine, approval)
     request, whole = from_json(body), len(body) <= WHOLE_CHARS
     return contract.ApprovalDetail(**dict(approval), request=request if whole else _cut(request), whole=whole)
 
@@ -133,71 +110,22 @@ def approve(call: Call, wanted: ApprovalId) -> contract.Approved:
     if call.caller.name != LOCAL.name and _same_person(call, approval.author.name):
         raise refusal(call, OWN)
     operation = call.service.operations[approval.operation]
-    request = _request(call.engine, approval, operation)
-    approval = _settle(call.engine, call.caller.name, approval, "approved")
+    request = request_of(call.engine, approval, operation)
+    approval = settle(call.engine, call.caller.name, approval, "approved")
     token = _approved.set(True)
     try:
         result = call.service.call(operation, request, caller=approval.author, progress=call.progress)
     finally:
         _approved.reset(token)
     if isinstance(request, Upload):
-        _drop_overtaken(call.engine, approval, request)
+        drop_overtaken(call.engine, approval, request)
     shown = result.model_dump(mode="json") if operation.name in TEXT_FREE else None
     return contract.Approved(**dict(approval), result=shown)
 
 
 @handles(contract.REJECT_CHANGE)
 def reject(call: Call, wanted: ApprovalId) -> Approval:
-    return _settle(call.engine, call.caller.name, _waiting(call, wanted), "rejected")
-
-
-def drop_lapsed(engine: Engine) -> None:
-    for approval in _stored(engine):
-        if approval.state != "waiting":
-            _requests(engine).delete(approval.approval_id)
-        elif not _is_waiting(approval):
-            _settle(engine, LOCAL.name, approval, "lapsed")
-    drop_erased(engine)
-
-
-def drop_erased(engine: Engine) -> None:
-    """An owner's answer repeats the question of the traces that it settles."""
-    log = engine.store.log
-    for approval, answer in _held(engine, ANSWER_QUESTION):
-        if any(stored and not holds_text(stored) for stored in map(log.find, answer.trace_ids)):
-            _lapse(engine, approval)
-
-
-def drop_purged(engine: Engine, names: set[str]) -> None:
-    for approval, upload in _held(engine, ADD_KNOWLEDGE):
-        if any(file.name in names or file.replaces in names for file in upload.files):
-            _lapse(engine, approval)
-
-
-def _drop_overtaken(engine: Engine, approved: Approval, loaded: Upload) -> None:
-    """An earlier load of the same folder or file would bring its older text back."""
-    folders, files = set(loaded.folders), {(file.name, file.path) for file in loaded.files}
-    for approval, upload in _held(engine, ADD_KNOWLEDGE):
-        overlaps = folders.intersection(upload.folders) or any((f.name, f.path) in files for f in upload.files)
-        if overlaps and approval.created < approved.created:
-            _lapse(engine, approval)
-
-
-def _held(engine: Engine, operation: Operation[Q, Any]) -> Iterator[tuple[Approval, Q]]:
-    for approval in _stored(engine):
-        if approval.state == "waiting" and approval.operation == operation.name:
-            with suppress(Gone):
-                yield approval, _request(engine, approval, operation)
-
-
-def _request(engine: Engine, approval: Approval, operation: Operation[Q, Any]) -> Q:
-    return operation.parse(parse_json(_requests(engine).get(approval.approval_id, _Request).body, "The body"))
-
-
-def _lapse(engine: Engine, approval: Approval) -> None:
-    """Unless someone has settled it just now."""
-    with suppress(Stale):
-        _settle(engine, LOCAL.name, approval, "lapsed")
+    return settle(call.engine, call.caller.name, _waiting(call, wanted), "rejected")
 
 
 def _required(engine: Engine) -> bool:
@@ -236,43 +164,13 @@ def _may_see(call: Call, approval: Approval) -> bool:
     return call.service.operations[approval.operation].admits(caller) and reads_as_much
 
 
-def _is_waiting(approval: Approval) -> bool:
-    return approval.state == "waiting" and clock.now() < approval.created + KEPT
-
-
-def _find(engine: Engine, approval_id: str) -> Approval | None:
-    item = engine.store.catalog.get(SPACE, approval_id)
-    return _Row.model_validate_json(item.value).approval if item else None
-
-
-def _stored(engine: Engine) -> Iterator[Approval]:
-    return filter(None, (_find(engine, name) for name in engine.store.blobs.names(FOLDER)))
-
-
 def _waiting(call: Call, wanted: ApprovalId) -> Approval:
-    approval = _find(call.engine, wanted.approval_id)
+    approval = find_approval(call.engine, wanted.approval_id)
     if not approval or not _may_see(call, approval):
         raise NotFound(f"There is no change {wanted.approval_id} that you could approve.")
-    if not _is_waiting(approval):
+    if not is_waiting(approval):
         raise Conflict(f"This change no longer waits: it is {approval.state.replace('waiting', 'lapsed')}.")
     return approval
-
-
-def _settle(engine: Engine, by: str, approval: Approval, state: str) -> Approval:
-    """Of two at once, one is told that the other came first."""
-    settled = approval.model_copy(update={"state": state})
-    _record(engine, by, settled, revision=2)
-    _requests(engine).delete(approval.approval_id)
-    return settled
-
-
-def _record(engine: Engine, by: str, approval: Approval, revision: int) -> None:
-    row = Item(SPACE, approval.approval_id, _Row(approval=approval).model_dump_json(), revision)
-    engine.chain.append(Event("approval", by, {"approval": to_json(approval)}, items=[row]))
-
-
-def _requests(engine: Engine) -> Contents:
-    return Contents(engine.store.blobs, FOLDER)
 
 
 def _cut(value: JsonValue) -> JsonValue:

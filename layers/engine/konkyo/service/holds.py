@@ -9,7 +9,7 @@ from konkyo.base.errors import Conflict, NotFound
 from konkyo.contract.holds import ADD_HOLD, LIST_HOLDS, RELEASE_HOLD, Hold, HoldList, HoldName, NewHold, Released
 from konkyo.contract.operation import Nothing
 from konkyo.service.core import Call, handles
-from konkyo.service.erasure import resume_purges
+from konkyo.service.purges import resume_purges
 
 
 @handles(ADD_HOLD)

@@ -18,9 +18,10 @@ from konkyo.pipeline.engine import Engine
 from konkyo.pipeline.qualifying import keep_current
 from konkyo.pipeline.step import log_safely
 from konkyo.service import jobs
-from konkyo.service.approvals import drop_lapsed
+from konkyo.service.aftermath import TEXT_FREE
 from konkyo.service.core import Service
-from konkyo.service.erasure import TEXT_FREE, finish_purges
+from konkyo.service.pending import drop_lapsed
+from konkyo.service.purges import finish_purges
 from konkyo.storage.working import WorkingRow
 
 SEAL_SECONDS = 60
