@@ -28,10 +28,10 @@ from konkyo.contract.proofs import RECEIPT
 from konkyo.contract.replay import REPLAY
 from konkyo.contract.rules import RULE_HISTORY
 from konkyo.contract.traces import GET_TRACE, LIST_TRACES
+from konkyo.identity.keys import holder
 from konkyo.pipeline.config import Config
 from konkyo.sdk.backups import restore
 from konkyo.sdk.embedded import open_service
-from konkyo.service.keys import holder
 from konkyo.storage.local import archive
 from tests.audit_support import Folder
 from tests.formats.make import FACTS, PASSPHRASE, SAMPLES

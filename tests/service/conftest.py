@@ -1,7 +1,7 @@
 import pytest
 
 from konkyo.contract.operation import LOCAL
-from konkyo.service.keys import holder
+from konkyo.identity.keys import holder
 
 
 @pytest.fixture

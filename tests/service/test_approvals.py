@@ -14,9 +14,9 @@ from konkyo.contract.keys import CREATE_KEY, ROTATE_KEY
 from konkyo.contract.knowledge import ADD_KNOWLEDGE, LIST_KNOWLEDGE, File
 from konkyo.contract.review import ANSWER_QUESTION
 from konkyo.contract.rules import APPROVE_RULE, DRAFT_RULE, LOAD_RULES
+from konkyo.identity.keys import people_behind
 from konkyo.service import approvals
 from konkyo.service.core import operations
-from konkyo.service.keys import people_behind
 from tests.identity.support import later
 from tests.support import konkyo, server
 

@@ -9,8 +9,8 @@ from konkyo.contract.evaluating import EVALUATE
 from konkyo.contract.keys import CHANGE_KEY, CREATE_KEY, REVOKE_KEY, ROTATE_KEY
 from konkyo.contract.proofs import RECEIPT
 from konkyo.contract.traces import GET_TRACE, LIST_TRACES
+from konkyo.identity.keys import holder, people_behind
 from konkyo.pipeline.recording import Recording
-from konkyo.service.keys import holder, people_behind
 from tests.identity.support import later
 
 

@@ -10,9 +10,9 @@ from konkyo.audit.checks import open_parts
 from konkyo.audit.verify import verify
 from konkyo.cli import proofs
 from konkyo.contract.traces import TRACE_TYPES
+from konkyo.identity.keys import holder
 from konkyo.pipeline.recording import Recording
 from konkyo.rules.ruleset import RuleSet
-from konkyo.service.keys import holder
 from tests.audit_support import key_of
 from tests.soak.clients import ANSWERABLE, FORBIDDEN
 from tests.soak.office import CAP, SECRET_WORD

@@ -17,10 +17,10 @@ from konkyo.contract.keys import CREATE_KEY, REVOKE_KEY, KeyId, KeyRequest
 from konkyo.contract.operation import Nothing
 from konkyo.contract.proofs import RECEIPT
 from konkyo.contract.traces import TraceId
+from konkyo.identity.keys import holder
 from konkyo.pipeline.config import Config
 from konkyo.sdk.backups import DRAFT, back_up, restore
 from konkyo.sdk.embedded import open_service
-from konkyo.service.keys import holder
 from konkyo.storage.local import archive, open_store
 from konkyo.storage.local.blobs import draft_in
 from tests.audit_support import Folder, files_holding, key_of, write, write_sealed

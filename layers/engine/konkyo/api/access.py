@@ -9,9 +9,9 @@ from starlette.requests import Request
 
 from konkyo.base.errors import Forbidden, Unauthenticated
 from konkyo.contract.operation import LOCAL, Caller
+from konkyo.identity.keys import OWNER, has_keys, holder
 from konkyo.identity.settings import AccessSettings
 from konkyo.service.core import Service
-from konkyo.service.keys import OWNER, has_keys, holder
 
 if TYPE_CHECKING:
     from konkyo.identity.sessions import Sessions

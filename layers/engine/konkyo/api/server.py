@@ -12,11 +12,11 @@ from konkyo.api.access import Access
 from konkyo.api.app import create_app
 from konkyo.base.errors import BadInput
 from konkyo.contract.operation import LOCAL
+from konkyo.identity.keys import has_keys
 from konkyo.identity.settings import put_in_force
 from konkyo.pipeline.config import Config
 from konkyo.service import upkeep
 from konkyo.service.core import Service
-from konkyo.service.keys import has_keys
 
 LOOPBACK_NAMES = ("localhost", "127.0.0.1", "[::1]")
 MIN_KEY_CHARS = 16

@@ -19,6 +19,7 @@ from konkyo.base.errors import BadInput, KonkyoError
 from konkyo.contract.operation import Progress
 from konkyo.contract.policy import Amendment
 from konkyo.contract.qualifying import CHECK_LLM, LlmCheck
+from konkyo.identity.keys import OWNER
 from konkyo.identity.settings import AccessSettings, in_force, put_in_force
 from konkyo.models.llm.settings import Providers
 from konkyo.models.prepare import prepare
@@ -26,7 +27,6 @@ from konkyo.models.settings import ModelSettings
 from konkyo.pipeline.engine import Engine
 from konkyo.sdk.checkup import Checkup, Finding
 from konkyo.sdk.client import Client
-from konkyo.service.keys import OWNER
 from konkyo.sources.tools.settings import OutsideSettings
 from konkyo.storage.aws import Resources, open_store
 from konkyo.storage.aws.clients import translated

@@ -13,9 +13,9 @@ from konkyo.contract.audit import RESTORED, Epoch, Verification
 from konkyo.contract.erasure import SET_RETENTION
 from konkyo.contract.keys import LIST_KEYS, REVOKE_KEY, KeyId
 from konkyo.contract.operation import Nothing
+from konkyo.identity import keys
 from konkyo.pipeline.config import Config
 from konkyo.sdk.embedded import open_service
-from konkyo.service import keys
 from konkyo.service.core import Service
 from konkyo.storage.local import SEALS, archive, open_store
 from konkyo.storage.local.blobs import draft_in, put_in_place, remove_abandoned

@@ -13,11 +13,12 @@ from konkyo.contract.asking import ASK, Answer, Question
 from konkyo.contract.intents import RUN
 from konkyo.contract.operation import LOCAL, Caller, Operation, Progress, Q, R, quietly
 from konkyo.contract.traces import Step
+from konkyo.identity import keys
 from konkyo.models.settings import ModelSettings
 from konkyo.pipeline.config import Config
 from konkyo.sdk.embedded import open_service
 from konkyo.sdk.methods import Methods
-from konkyo.service import keys, upkeep
+from konkyo.service import upkeep
 
 
 class Embedded(Methods):

@@ -14,11 +14,11 @@ from konkyo.contract.approvals import Approval, ApprovalId, ApprovalPolicy
 from konkyo.contract.knowledge import Upload
 from konkyo.contract.operation import LOCAL, Nothing, Operation, Q
 from konkyo.contract.rules import APPROVE_RULE, DraftId
+from konkyo.identity.keys import all_keys, people_behind
 from konkyo.pipeline.engine import Engine
 from konkyo.rules.ledger import open_draft
 from konkyo.service.aftermath import TEXT_FREE
 from konkyo.service.core import Call, handles
-from konkyo.service.keys import all_keys, people_behind
 from konkyo.service.pending import (
     body_of,
     drop_overtaken,

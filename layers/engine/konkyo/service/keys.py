@@ -1,85 +1,32 @@
-"""API keys. A key is 256 random bits, so a plain hash of it is safe to store."""
+"""Creating, rotating, changing and revoking API keys."""
 
-import hmac
-import re
 import secrets
-from collections.abc import Iterator
 from datetime import timedelta
-from typing import Any, Literal
+from typing import Any
 
 from pydantic_core import to_json
 
 from konkyo.audit.chain import Event
-from konkyo.audit.checks import open_parts
-from konkyo.audit.register import today
 from konkyo.base import clock
 from konkyo.base.canonical import digest
-from konkyo.base.errors import BadInput, Conflict, NotFound, Unauthenticated
-from konkyo.base.model import Model
+from konkyo.base.errors import BadInput, Conflict, NotFound
 from konkyo.base.text import fold
 from konkyo.contract import keys as contract
 from konkyo.contract.keys import Key, KeyChange, KeyId, KeyRequest, Keys, NewKey, Rotation
 from konkyo.contract.operation import LOCAL, Caller, Nothing
+from konkyo.identity.keys import (
+    OWNER,
+    SPACE,
+    StoredKey,
+    all_keys,
+    key_rows,
+    people_behind,
+)
 from konkyo.service.core import Call, handles
-from konkyo.storage.protocols import AuditLog, Catalog, Item, Store
+from konkyo.storage.protocols import Item
 
-SPACE = "keys"
 NAMES = "key-names"
 """A row for each name. Every change to the name's keys writes it, so that of two at once only one succeeds."""
-SHAPE = re.compile(r"konkyo_([0-9a-f]{12})_[0-9a-f]{64}")
-OWNER = Caller(name="owner", roles=frozenset({"admin"}))
-"""The holder of the key that a server was started or deployed with."""
-
-
-class StoredKey(Model):
-    format: Literal[1] = 1
-    key: Key
-    sha256: str
-
-
-def holder(catalog: Catalog, presented: str) -> Caller:
-    shaped = SHAPE.fullmatch(presented)
-    item = catalog.get(SPACE, shaped[1]) if shaped else None
-    stored = StoredKey.model_validate_json(item.value) if item else None
-    if not stored or not hmac.compare_digest(stored.sha256, digest(presented.encode())):
-        raise Unauthenticated("The API key is unknown. `konkyo keys create` makes one.")
-    key = stored.key
-    if key.is_revoked(clock.now()):
-        raise Unauthenticated("The API key was revoked, or replaced by a new one.", caller=key.name)
-    if key.has_expired(today(catalog)):
-        message = f"The API key expired after {key.expires}. `konkyo keys rotate` replaces it."
-        raise Unauthenticated(message, caller=key.name)
-    return Caller(name=key.name, roles=frozenset(key.roles), groups=key.groups, delegate=key.delegate)
-
-
-def has_keys(catalog: Catalog) -> bool:
-    """Revoked ones count: taking away the last key must not open the server to everyone."""
-    return next(catalog.scan(SPACE), None) is not None
-
-
-def all_keys(catalog: Catalog) -> list[Key]:
-    return sorted((stored.key for stored, _ in _rows(catalog)), key=lambda key: key.created)
-
-
-def people_behind(store: Store, name: str) -> frozenset[str]:
-    """Whom a caller counts as. A key is whoever created or rotated it, however many keys lie between."""
-    keys = [key for key in all_keys(store.catalog) if key.name == name]
-    known = {person for key in keys for person in key.counts_as}
-    return frozenset(known or (_on_record(store.log).get(name) if keys else None) or {name})
-
-
-def _on_record(log: AuditLog) -> dict[str, set[str]]:
-    """The same for keys from 0.1.0, whose rows do not say who created them."""
-    behind: dict[str, set[str]] = {}
-    seen = set()
-    for stored in reversed(list(log.recent(["key"]))):
-        key = Key.model_validate_json(open_parts(stored)["key"])
-        if stored.payload and not key.revoked and key.key_id not in seen:
-            seen.add(key.key_id)
-            maker = stored.payload.caller
-            people = {key.name} if maker == LOCAL.name else behind.get(maker, {maker})
-            behind[key.name] = behind.get(key.name, set()) | people
-    return behind
 
 
 @handles(contract.CREATE_KEY)
@@ -148,10 +95,6 @@ def _shown_to(call: Call) -> frozenset[str]:
     return frozenset() if name == LOCAL.name else people_behind(call.engine.store, name)
 
 
-def _rows(catalog: Catalog) -> Iterator[tuple[StoredKey, int]]:
-    return ((StoredKey.model_validate_json(item.value), item.revision) for item in catalog.scan(SPACE))
-
-
 class _Change:
     """Changes to the keys of one name, which are recorded together or not at all."""
 
@@ -164,7 +107,7 @@ class _Change:
 
     def unrevoked(self) -> list[tuple[StoredKey, int]]:
         """Oldest first, each with its row's revision."""
-        named = [row for row in _rows(self._catalog) if row[0].key.name == self._name]
+        named = [row for row in key_rows(self._catalog) if row[0].key.name == self._name]
         if not named:
             raise NotFound(f"There is no key named {self._name}.")
         if not (working := [row for row in named if not row[0].key.is_revoked(clock.now())]):
