@@ -27,7 +27,7 @@ from konkyo.contract.rules import LOAD_RULES
 from konkyo.ingest import readers
 from konkyo.ingest.passages import split
 from konkyo.knowledge.starts import stated_start, with_later_starts
-from konkyo.service.knowledge import page
+from konkyo.service.paging import page
 from tests.knowledge.test_history import fee
 from tests.knowledge.test_library import contents, load, write
 from tests.support import add, call

@@ -15,7 +15,7 @@ from konkyo.knowledge.first_loads import with_first_loads
 from konkyo.pipeline.engine import Engine
 from konkyo.rules.ruleset import RuleSet
 from konkyo.service.core import Call, handles
-from konkyo.service.knowledge import page
+from konkyo.service.paging import page
 
 
 class _RuleItem(Model):

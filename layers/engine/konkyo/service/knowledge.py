@@ -1,12 +1,9 @@
 """Loading, listing, retiring and exporting knowledge."""
 
-from collections.abc import Iterable
 from itertools import islice
-from typing import TypeVar
 
 from konkyo.audit.register import zone_name
 from konkyo.base.errors import Forbidden, NotFound
-from konkyo.base.model import Model
 from konkyo.contract.knowledge import (
     ADD_KNOWLEDGE,
     EXPORT_KNOWLEDGE,
@@ -28,11 +25,7 @@ from konkyo.knowledge.versions import Terms
 from konkyo.pipeline.engine import Engine
 from konkyo.service.clauses import anchored_to
 from konkyo.service.core import Call, handles
-
-M = TypeVar("M", bound=Model)
-
-PAGE_CHARS = 1_000_000
-"""Keeps a page of Japanese under a Lambda response's 6 MB."""
+from konkyo.service.paging import page
 
 
 @handles(ADD_KNOWLEDGE)
@@ -114,14 +107,3 @@ def resolve(engine: Engine, wanted: str | None) -> str:
     if edition := register.edition(int(wanted)):
         return edition.version
     raise NotFound(f"The knowledge has no version {wanted}.")
-
-
-def page(items: Iterable[M], room: int = PAGE_CHARS) -> tuple[list[M], bool]:
-    """As many as it takes to fill `room` characters of JSON, and whether there are more."""
-    taken: list[M] = []
-    for item in items:
-        if room <= 0:
-            return taken, True
-        taken.append(item)
-        room -= len(item.model_dump_json())
-    return taken, False

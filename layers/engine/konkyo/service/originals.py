@@ -11,8 +11,8 @@ from konkyo.contract.originals import CONFIRM_PAGES, OPEN_ORIGINAL, Confirmation
 from konkyo.knowledge.originals import Original, mark_of
 from konkyo.knowledge.versions import Held
 from konkyo.service.core import Call, handles
-from konkyo.service.history import source
 from konkyo.service.reviewers import owns_file
+from konkyo.service.surroundings import source
 
 _PAGE = re.compile(r"\b(?:page|slide)s? (\d+)(?:-\d+)?(?: \(OCR\))?$")
 

@@ -15,7 +15,7 @@ from konkyo.rules.lint import slips
 from konkyo.rules.search import Wanted, listed, scope_pair, search
 from konkyo.service import clauses
 from konkyo.service.core import Call, handles
-from konkyo.service.knowledge import page
+from konkyo.service.paging import page
 
 FINDINGS_SHOWN = 10
 
