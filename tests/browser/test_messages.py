@@ -15,7 +15,7 @@ ERRORS = {name for name, each in vars(errors).items() if isinstance(each, type)}
 NEVER_IN_THE_CONSOLE = (
     # Commands, their files and the config.
     *("cli/", "sdk/", "api/server", "pipeline/config", "ingest/uploads", "answers/label_files", "replay/scenarios"),
-    *("aws/account", "aws/deploy", "aws/health", "aws/outside", "aws/sam", "aws/settings", "aws/stack"),
+    *("aws/account", "aws/deploy", "aws/health", "aws/parameters", "aws/sam", "aws/settings", "aws/stack"),
     *("audit/offline", "models/prepare", "models/llm/secrets", "rules/model_scores", "base/clock"),
     *("storage/local/__init__", "storage/local/archive", "contract/calibration", "contract/taboo"),
     # Requests that only another program can get wrong.

@@ -61,4 +61,4 @@ def test_cookies_pass_and_slack_is_answered_by_a_second_invocation(site, invoked
 
 def test_slack_does_not_silence_the_engines_log():
     events._app()
-    assert logging.getLogger("konkyo.pipeline.step").isEnabledFor(logging.ERROR)
+    assert logging.getLogger("konkyo.base.logs").isEnabledFor(logging.ERROR)

@@ -23,7 +23,7 @@ from konkyo.contract.keys import CREATE_KEY, LIST_KEYS, KeyRequest
 from konkyo.contract.operation import LOCAL, Nothing
 from konkyo.contract.rules import LOAD_RULES
 from konkyo.service import jobs, upkeep
-from konkyo.storage.local import blobs, open_store
+from konkyo.storage.local import disk, open_store
 from tests.audit_support import service_over, write
 from tests.support import add, environment
 
@@ -151,7 +151,7 @@ def test_a_full_disk_is_an_outage_that_leaves_no_part_of_a_blob(store, monkeypat
     def full(_):
         raise OSError(28, "No space left on device")
 
-    monkeypatch.setattr(blobs, "flush", full)
+    monkeypatch.setattr(disk, "flush", full)
     with pytest.raises(Unavailable, match="No space left"):
         store.blobs.put("kind/name", b"text")
     assert [path for path in (tmp_path / "data" / "blobs").rglob("*") if path.is_file()] == []

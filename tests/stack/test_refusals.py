@@ -5,7 +5,7 @@ import string
 
 from konkyo.aws import machine
 from konkyo.aws.account import STACK_NAME
-from konkyo.aws.outside import MAX_ENCODED_CHARS
+from konkyo.aws.parameters import MAX_ENCODED_CHARS
 from tests.stack.storage import resources, template
 
 LONGEST = {"AWS::StackName": "a" * 40, "AWS::Region": "ap-southeast-7"}

@@ -22,7 +22,7 @@ from konkyo.pipeline.config import Config
 from konkyo.sdk.backups import DRAFT, back_up, restore
 from konkyo.sdk.embedded import open_service
 from konkyo.storage.local import archive, open_store
-from konkyo.storage.local.blobs import draft_in
+from konkyo.storage.local.disk import draft_in
 from tests.audit_support import Folder, files_holding, key_of, write, write_sealed
 from tests.support import add, konkyo, server
 

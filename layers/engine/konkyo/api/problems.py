@@ -5,8 +5,8 @@ from http import HTTPStatus
 from starlette.responses import Response
 
 from konkyo.base.errors import Altered, KonkyoError
+from konkyo.base.logs import log_safely
 from konkyo.contract.problems import ALTERED, MEDIA_TYPE, ProblemDocument
-from konkyo.pipeline.step import log_safely
 
 HEADERS: dict[int, dict[str, str]] = {503: {"Retry-After": "5"}}
 

@@ -2,18 +2,16 @@
 
 import csv
 import json
-import unicodedata
 from collections.abc import Iterator
 from datetime import datetime
 from typing import Any, TextIO
 
 from konkyo.audit.offline import Exported
+from konkyo.base.spreadsheets import inert
 from konkyo.contract.proofs import CORRECTION
 
 COLUMNS = ("time", "trace_id", "caller", "input", "outcome", "confidence", "response", "evidence")
 OVERRIDE_COLUMNS = ("override", "override_reason", "override_by", "override_time")
-ENCODING = "utf-8-sig"
-"""Without the byte order mark, Excel reads Japanese in the wrong encoding."""
 
 Row = dict[str, Any]
 
@@ -75,9 +73,3 @@ def _cells(exchange: Any) -> dict[str, Any]:
         "response": reply["generated_response"],
         "evidence": "\n".join(item["id"] for item in reply["evidence"]),
     }
-
-
-def inert(cell: str) -> str:
-    """Japanese Excel starts a formula on the full-width signs too."""
-    formula = unicodedata.normalize("NFKC", cell.lstrip()[:1]).startswith(("=", "+", "-", "@"))
-    return f"'{cell}" if formula or cell.startswith(("\t", "\r")) else cell

@@ -9,10 +9,10 @@ from tempfile import TemporaryDirectory
 from konkyo.audit.register import zone_name
 from konkyo.aws.account import Account
 from konkyo.aws.health import examine_stack
-from konkyo.aws.outside import NONE, access_parameters, parameters_of
+from konkyo.aws.parameters import access_parameters, parameters_of
 from konkyo.aws.root import MODELS
 from konkyo.aws.sam import CLONE, Sam
-from konkyo.aws.settings import decode_models, decode_providers, decode_tools, encode_models, zone_file
+from konkyo.aws.settings import NONE, decode_models, decode_providers, decode_tools, encode_models, zone_file
 from konkyo.aws.stack import Stack, first_failure, remove_failed
 from konkyo.base.canonical import fingerprint
 from konkyo.base.errors import BadInput, KonkyoError

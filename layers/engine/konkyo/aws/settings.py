@@ -17,14 +17,16 @@ from konkyo.storage.aws import Resources
 
 M = TypeVar("M", bound=Model)
 
+NONE = "none"
+"""A parameter that is not in use."""
 NAMED_MODELS = {"default": ModelSettings(), "none": ModelSettings.none()}
 
 
 class Settings(Resources):
     time_zone: str
     models: str
-    providers: str = "none"
-    tools: str = "none"
+    providers: str = NONE
+    tools: str = NONE
     # Only the functions that may use these are told of them.
     pipeline: str = ""
     worker_function: str = ""
@@ -64,11 +66,11 @@ def decode_models(text: str) -> ModelSettings:
 
 
 def decode_providers(text: str) -> Providers:
-    return Providers() if text == "none" else decode(Providers, text)
+    return Providers() if text == NONE else decode(Providers, text)
 
 
 def decode_tools(text: str) -> OutsideSettings:
-    return OutsideSettings() if text == "none" else decode(OutsideSettings, text)
+    return OutsideSettings() if text == NONE else decode(OutsideSettings, text)
 
 
 def zone_file(name: str) -> str:

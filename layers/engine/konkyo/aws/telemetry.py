@@ -9,7 +9,7 @@ from aws_lambda_powertools import Logger, Metrics, Tracer
 from aws_lambda_powertools.utilities.typing import LambdaContext
 
 from konkyo.base.errors import Unavailable
-from konkyo.pipeline.step import log_safely
+from konkyo.base.logs import log_safely
 
 Event = dict[str, Any]
 Handler = Callable[[Event, LambdaContext], Any]

@@ -9,9 +9,10 @@ from pathlib import Path
 from konkyo.audit import disclosure, in_force, offline
 from konkyo.audit.checkpoints import NOTE, PublicKey
 from konkyo.audit.checks import Unproven
-from konkyo.audit.sheet import ENCODING, Sheet
+from konkyo.audit.sheet import Sheet
 from konkyo.base.errors import BadInput
 from konkyo.base.model import Model
+from konkyo.base.spreadsheets import ENCODING
 from konkyo.base.text import counted
 from konkyo.cli.output import inert_json
 from konkyo.contract.audit import SWEEP, Cursor, Part, Problem

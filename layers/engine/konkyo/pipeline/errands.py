@@ -1,4 +1,4 @@
-"""How each source is asked, and which judge hears what it gave. Whatever goes by words or models is an observation."""
+"""How each source is asked, and which judge reads what it gave. Whatever goes by words or models is an observation."""
 
 from functools import partial
 from typing import cast

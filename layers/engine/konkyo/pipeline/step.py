@@ -1,21 +1,18 @@
 """Running one stage: its deadline, retries and failure route. Both runners do it through `advance`."""
 
-import logging
 import time
-import traceback
 from functools import cache
 from importlib import import_module
 from types import ModuleType
 
 from konkyo.base.errors import KonkyoError, PastDeadline, Unavailable
+from konkyo.base.logs import log_safely
 from konkyo.contract.traces import Failure, Step
 from konkyo.pipeline.context import Context
 from konkyo.pipeline.state import State
 from konkyo.pipeline.table import BY_ID, FOLLOWING, LAST, ON_FAILURE, Stage
 
 FIRST_PAUSE_SECONDS = 0.05
-
-log = logging.getLogger(__name__)
 
 
 def advance(stage: Stage, state: State, context: Context) -> Stage | None:
@@ -42,11 +39,6 @@ def failure_of(error: Exception, stage: str, trace_id: str) -> Failure:
         return Failure(stage=stage, status=error.status, message=error.message)
     log_safely(error, f"stage {stage} of trace {trace_id}")
     return Failure(stage=stage, status=500, message=f"Stage {stage} failed ({type(error).__name__}).")
-
-
-def log_safely(error: Exception, place: str) -> None:
-    """Log where it happened but not its message, which may quote a question or a document."""
-    log.error("%s in %s\n%s", type(error).__name__, place, "".join(traceback.format_tb(error.__traceback__)))
 
 
 @cache

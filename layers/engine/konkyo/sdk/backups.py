@@ -18,7 +18,7 @@ from konkyo.pipeline.config import Config
 from konkyo.sdk.embedded import open_service
 from konkyo.service.core import Service
 from konkyo.storage.local import SEALS, archive, open_store
-from konkyo.storage.local.blobs import draft_in, put_in_place, remove_abandoned
+from konkyo.storage.local.disk import draft_in, put_in_place, remove_abandoned
 from konkyo.storage.local.seals import FolderSeals
 
 MIN_PASSPHRASE_CHARS = 12

@@ -14,10 +14,10 @@ from pydantic_core import from_json, to_json
 from konkyo.base import clock
 from konkyo.base.errors import Gone, KonkyoError, NotFound, Unavailable
 from konkyo.base.exact import parse_json
+from konkyo.base.logs import log_safely
 from konkyo.contract.jobs import GET_JOB, Job, JobId
 from konkyo.contract.operation import Caller, Operation, Progress, Q
 from konkyo.contract.uploads import PART_BYTES
-from konkyo.pipeline.step import log_safely
 from konkyo.service.core import Call, Service, handles
 from konkyo.storage.protocols import Item, Rejected, Store
 

@@ -12,11 +12,11 @@ from konkyo.audit import retention, sealing
 from konkyo.audit.watch import watch
 from konkyo.base import clock
 from konkyo.base.errors import KonkyoError
+from konkyo.base.logs import log_safely
 from konkyo.base.model import Model
 from konkyo.contract.audit import Problem
 from konkyo.pipeline.engine import Engine
 from konkyo.pipeline.qualifying import keep_current
-from konkyo.pipeline.step import log_safely
 from konkyo.service import jobs
 from konkyo.service.aftermath import TEXT_FREE
 from konkyo.service.core import Service

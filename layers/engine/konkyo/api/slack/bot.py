@@ -18,6 +18,7 @@ from konkyo.api.slack.links import Links
 from konkyo.base import clock
 from konkyo.base.canonical import fingerprint
 from konkyo.base.errors import Forbidden, Gone, Unauthenticated
+from konkyo.base.logs import log_safely
 from konkyo.base.model import Model
 from konkyo.base.text import Language, language_of
 from konkyo.contract.asking import ASK
@@ -25,7 +26,6 @@ from konkyo.contract.marks import MARK_ANSWER
 from konkyo.contract.operation import Caller, Nothing
 from konkyo.contract.review import MY_ANSWERED
 from konkyo.identity.settings import Slack
-from konkyo.pipeline.step import log_safely
 from konkyo.storage.protocols import Item, Rejected
 
 SPACE = "work/slack"

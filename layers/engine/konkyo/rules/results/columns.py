@@ -4,7 +4,7 @@ import csv
 import io
 import re
 
-from konkyo.audit.sheet import ENCODING, inert
+from konkyo.base.spreadsheets import ENCODING, inert
 from konkyo.base.text import Language
 from konkyo.contract.sheets import CheckedRow, CheckedSheet
 

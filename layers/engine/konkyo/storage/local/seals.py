@@ -11,7 +11,7 @@ from cryptography.hazmat.primitives import serialization
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
 from konkyo.base.errors import KonkyoError
-from konkyo.storage.local.blobs import as_outage, flush, make_parents
+from konkyo.storage.local.disk import as_outage, flush, make_parents
 from konkyo.storage.protocols import Rejected, Seals, Series
 
 PER_FOLDER = 1000

@@ -2,7 +2,7 @@
 
 import re
 
-from konkyo.aws.settings import encode
+from konkyo.aws.settings import NONE, encode
 from konkyo.base.errors import BadInput, Unavailable
 from konkyo.identity.settings import AccessSettings
 from konkyo.models.llm.secrets import Secret
@@ -10,7 +10,6 @@ from konkyo.models.llm.settings import Endpoint, Providers
 from konkyo.sources.tools.settings import OutsideSettings
 from konkyo.storage.aws.clients import Clients, translated
 
-NONE = "none"
 MAX_ENCODED_CHARS = 2000
 """A function's whole environment has 4 KB."""
 _PROFILE = re.compile(r"[a-z-]+\.(anthropic\..+)")
