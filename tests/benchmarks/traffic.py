@@ -6,8 +6,8 @@ from itertools import islice
 from pydantic_core import from_json, to_json
 
 from konkyo.audit import records
-from konkyo.audit.tallies import first_id
 from konkyo.base import clock
+from konkyo.base.clock import first_id
 from konkyo.contract.asking import ASK
 from konkyo.contract.evaluating import EVALUATE
 from konkyo.contract.marks import MARK_ANSWER

@@ -6,6 +6,7 @@ from typing import Any
 from pydantic.json_schema import models_json_schema
 
 from konkyo.api import mcp, rpc
+from konkyo.api.dispatch import MAX_REQUEST_ID_CHARS
 from konkyo.base.model import Model
 from konkyo.base.version import __version__
 from konkyo.contract.asking import ASK
@@ -74,7 +75,9 @@ def _operation(operation: Operation[Any, Any], references: dict[Any, Json], sche
             "content": {"application/json": {"schema": body}},
         }
     if operation.idempotent:
-        parameters.append({"name": "Idempotency-Key", "in": "header", "schema": {"type": "string", "maxLength": 255}})
+        parameters.append(
+            {"name": "Idempotency-Key", "in": "header", "schema": {"type": "string", "maxLength": MAX_REQUEST_ID_CHARS}}
+        )
     if operation.background:
         result = f"A job. Its result is a {operation.response.__name__}."
         described["responses"]["202"] = {"description": result, "content": content(Job)}

@@ -12,7 +12,7 @@ from konkyo.base import clock
 from konkyo.base.errors import KonkyoError
 from konkyo.contract.holds import HeldPurge, Hold, Safeguard
 from konkyo.contract.traces import ON_BEHALF_OF
-from konkyo.storage.protocols import AuditLog, Catalog, Item, Store, Stored
+from konkyo.storage.protocols import AuditLog, Catalog, Item, Store, Stored, revision_after
 
 HOLDS = "holds"
 PURGES = "held-purges"
@@ -35,7 +35,7 @@ def save(catalog: Catalog, chain: Chain, author: str, state: Hold | HeldPurge) -
         space, key, ended, safeguard = PURGES, state.id, state.done, Safeguard(id=clock.new_id(), purge=state)
     stored, value = catalog.get(space, key), state.model_dump_json()
     if stored is None or (ended and stored.value != value):
-        safeguards.record(chain, author, safeguard, [Item(space, key, value, stored.revision + 1 if stored else 1)])
+        safeguards.record(chain, author, safeguard, [Item(space, key, value, revision_after(stored))])
 
 
 class Holds:

@@ -13,7 +13,7 @@ from konkyo.base import clock
 from konkyo.base.model import Model
 from konkyo.base.record import Record
 from konkyo.contract.erasure import Retention
-from konkyo.storage.protocols import Catalog, Item, Store
+from konkyo.storage.protocols import Catalog, Item, Store, revision_after
 from konkyo.storage.working import WorkingRow
 
 SPACE = "retention"
@@ -62,7 +62,7 @@ def period(catalog: Catalog) -> Retention:
 
 def set_period(catalog: Catalog, chain: Chain, author: str, retention: Retention) -> None:
     before = catalog.get(SPACE, "period")
-    item = Item(SPACE, "period", _Period(days=retention.days).model_dump_json(), before.revision + 1 if before else 1)
+    item = Item(SPACE, "period", _Period(days=retention.days).model_dump_json(), revision_after(before))
     chain.append(Event(SPACE, author, {SPACE: item.value.encode()}, items=[item]))
 
 

@@ -5,7 +5,7 @@ Nothing is written when a record is, so there is no item for requests to queue o
 
 from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from datetime import date, datetime, timedelta, tzinfo
+from datetime import date, timedelta, tzinfo
 from itertools import islice, takewhile
 from typing import ClassVar, Literal, Self
 
@@ -27,14 +27,8 @@ MAX_DAYS = 366
 EARLIEST = date(2000, 1, 1)
 
 
-def first_id(moment: datetime) -> str:
-    """What sorts just before every id made from this moment on."""
-    digits = f"{max(0, int(moment.timestamp() * 1000)):012x}"
-    return f"{digits[:8]}-{digits[8:]}"
-
-
 def id_range(day: date, zone: tzinfo | None) -> tuple[str, str]:
-    return first_id(clock.midnight(day, zone)), first_id(clock.midnight(day + timedelta(days=1), zone))
+    return clock.first_id(clock.midnight(day, zone)), clock.first_id(clock.midnight(day + timedelta(days=1), zone))
 
 
 def days_between(since: date | None, until: date | None, today: date) -> list[date]:
@@ -67,7 +61,7 @@ class Tally(Model):
     @classmethod
     def by_day(cls, store: Store, days: Iterable[date]) -> Iterator[tuple[date, Self]]:
         """Days are read a few at a time, as they are reached. One that lost a record to erasure is counted again."""
-        settled, erasures = first_id(clock.now() - SETTLING), _Erasures(store)
+        settled, erasures = clock.first_id(clock.now() - SETTLING), _Erasures(store)
         zone = time_zone(store.catalog)
         for day, data in cls._kept(store, iter(days), zone):
             start, end = id_range(day, zone)

@@ -4,7 +4,7 @@ import os
 import secrets
 import time
 import uuid
-from datetime import UTC, date, datetime, tzinfo
+from datetime import UTC, date, datetime, timedelta, tzinfo
 from zoneinfo import ZoneInfo
 
 
@@ -50,3 +50,9 @@ def new_id() -> str:
     milliseconds, rest = divmod(time.time_ns(), 1_000_000)
     high = milliseconds << 16 | 7 << 12 | rest * 4096 // 1_000_000
     return str(uuid.UUID(int=high << 64 | 2 << 62 | secrets.randbits(62)))
+
+
+def first_id(moment: datetime, later: timedelta = timedelta()) -> str:
+    """What sorts just before every id made from this moment on. `later` may reach past the calendar's ends."""
+    digits = f"{max(0, int(moment.timestamp() * 1000) + later // timedelta(milliseconds=1)):012x}"
+    return f"{digits[:8]}-{digits[8:]}"

@@ -42,6 +42,11 @@ class Decision(Model):
         description="Whose labels the confidence was fitted to. Stale: for other models, so nothing is asserted.",
     )
 
+    @property
+    def percent(self) -> int:
+        """Rounded down, so that 0.996 does not read as certainty, nor 0.799 as enough to assert."""
+        return int(round(self.confidence * 100, 6))
+
 
 class Evidence(Model):
     id: str

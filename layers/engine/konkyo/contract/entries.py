@@ -86,6 +86,11 @@ def owner_of(passage_id: str) -> str | None:
     return found[1] if (found := re.fullmatch(r"(.*)#\d+", passage_id, re.DOTALL)) else None
 
 
+def statement_id(rule_id: str) -> str:
+    """That of a rule's statement, as a passage."""
+    return f"rule:{rule_id}"
+
+
 def span(unit: str, first: int, last: int) -> str:
     return f"{unit} {first}" if first >= last else f"{unit}s {first}-{last}"
 

@@ -14,7 +14,7 @@ from konkyo.base.model import Model
 from konkyo.contract.operation import Caller
 from konkyo.contract.people import Person
 from konkyo.identity.claims import Identity
-from konkyo.storage.protocols import Catalog, Item
+from konkyo.storage.protocols import Catalog, Item, revision_after
 
 SPACE = "people"
 ATTEMPTS = 5
@@ -89,7 +89,7 @@ class Directory:
             after = change(before)
             if not item or after != before:
                 terms = after.person.model_dump(mode="json", exclude={"display_name", "email"})
-                row = Item(SPACE, name, after.model_dump_json(), item.revision + 1 if item else 1)
+                row = Item(SPACE, name, after.model_dump_json(), revision_after(item))
                 parts = {"person": to_json({"format": 1, "act": act, **terms})}
                 self._chain.append(Event("person", author, parts, items=[row]))
             return after

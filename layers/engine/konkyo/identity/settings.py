@@ -10,7 +10,7 @@ from konkyo.base.model import Model
 from konkyo.contract.audiences import Groups
 from konkyo.contract.operation import Role
 from konkyo.models.llm.secrets import Secret
-from konkyo.storage.protocols import Catalog, Item
+from konkyo.storage.protocols import Catalog, Item, revision_after
 
 SPACE, KEY = "access", "settings"
 LOOPBACK = ("localhost", "127.0.0.1", "::1")
@@ -95,5 +95,5 @@ def in_force(catalog: Catalog) -> AccessSettings:
 def put_in_force(catalog: Catalog, chain: Chain, settings: AccessSettings, author: str) -> None:
     if settings != in_force(catalog):
         item, value = catalog.get(SPACE, KEY), _Stored(settings=settings).model_dump_json()
-        row = Item(SPACE, KEY, value, item.revision + 1 if item else 1)
+        row = Item(SPACE, KEY, value, revision_after(item))
         chain.append(Event("access", author, {"access": value.encode()}, items=[row]))

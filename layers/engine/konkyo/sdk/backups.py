@@ -97,7 +97,7 @@ def _carry_over(service: Service, old: Path) -> bool:
     """A key that has been revoked must not work again, nor an earlier retention period erase what is now kept."""
     try:
         with open_store(old, create=False) as store:
-            stored = [keys.StoredKey.model_validate_json(item.value).key for item in store.catalog.scan(keys.SPACE)]
+            stored = keys.all_keys(store.catalog)
             period = retention.period(store.catalog)
     except KonkyoError:
         return False

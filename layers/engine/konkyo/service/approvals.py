@@ -31,7 +31,7 @@ from konkyo.service.pending import (
 )
 from konkyo.service.people import directory
 from konkyo.service.refusals import refusal
-from konkyo.storage.protocols import Item
+from konkyo.storage.protocols import Item, revision_after
 
 POLICY = ("approval-policy", "required")
 WHOLE_CHARS, CUT_CHARS = 1_500_000, 200
@@ -84,7 +84,7 @@ def require(call: Call, policy: ApprovalPolicy) -> ApprovalPolicy:
                 "administrator: a person who has signed in, or a key that you did not create."
             )
         item, value = engine.store.catalog.get(*POLICY), _Policy(required=policy.required).model_dump_json()
-        row = Item(*POLICY, value, item.revision + 1 if item else 1)
+        row = Item(*POLICY, value, revision_after(item))
         engine.chain.append(Event("approval", call.caller.name, {"policy": value.encode()}, items=[row]))
     return policy
 

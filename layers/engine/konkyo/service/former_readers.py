@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pydantic import JsonValue
 
 from konkyo.contract.decisions import Versions
-from konkyo.contract.entries import owner_of
+from konkyo.contract.entries import owner_of, statement_id
 from konkyo.contract.evaluating import Subject
 from konkyo.knowledge.reach import ReadableKnowledge
 from konkyo.knowledge.versions import Access
@@ -22,7 +22,7 @@ def may_see_working(call: Call, recording: Recording) -> bool:
     if isinstance(given := recording.exchange().input, Subject):
         rules = call.engine.rules.open(versions.rules).select(given.scope, None).rules
         return all(call.reader.may_read(each.rule.audience) and each.rule.id not in call.hidden_rules for each in rules)
-    hidden = call.knowledge.hidden(versions.knowledge) | {f"rule:{rule_id}" for rule_id in call.hidden_rules}
+    hidden = call.knowledge.hidden(versions.knowledge) | {statement_id(rule_id) for rule_id in call.hidden_rules}
     return not any(each in hidden or owner_of(each) in hidden for each in _ids([*observations.values()]))
 
 

@@ -23,7 +23,7 @@ from konkyo.identity.keys import (
     people_behind,
 )
 from konkyo.service.core import Call, handles
-from konkyo.storage.protocols import Item
+from konkyo.storage.protocols import Item, revision_after
 
 NAMES = "key-names"
 """A row for each name. Every change to the name's keys writes it, so that of two at once only one succeeds."""
@@ -102,7 +102,7 @@ class _Change:
         self._call, self._name = call, name
         self._catalog = call.engine.store.catalog
         row = self._catalog.get(NAMES, fold(name))
-        self._items = [Item(NAMES, fold(name), "{}", row.revision + 1 if row else 1)]
+        self._items = [Item(NAMES, fold(name), "{}", revision_after(row))]
         self._keys: list[Key] = []
 
     def unrevoked(self) -> list[tuple[StoredKey, int]]:

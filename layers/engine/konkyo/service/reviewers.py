@@ -6,7 +6,7 @@ from functools import cached_property
 from konkyo.base.errors import Gone, NotFound
 from konkyo.contract.asking import Answer, Evidence
 from konkyo.contract.audiences import Audience
-from konkyo.contract.entries import owner_of
+from konkyo.contract.entries import owner_of, statement_id
 from konkyo.contract.evaluating import RuleResult, Verdict
 from konkyo.contract.review import Nearest
 from konkyo.feedback.queue import Remit
@@ -76,7 +76,7 @@ class Reviewer(Remit):
     @cached_property
     def _rules(self) -> dict[str, Nearest]:
         return {
-            f"rule:{rule_id}": Nearest(name=rule_id, audience=audiences_of(revisions)[-1])
+            statement_id(rule_id): Nearest(name=rule_id, audience=audiences_of(revisions)[-1])
             for rule_id, revisions in self._call.ledger().rules.items()
             if rule_id not in self._call.hidden_rules
         }

@@ -34,7 +34,8 @@ from konkyo.storage.protocols import Store, Stored
 MAX_EXAMINED = 1000
 """How many traces one page of a filtered list looks at."""
 MAX_RESPONSE_CHARS = 3000
-LATEST_RECORD_SECONDS = 3600
+MILLISECOND = timedelta(milliseconds=1)
+LATEST_RECORD = timedelta(hours=1)
 """An id is made when its request arrives, and so is older than its record, by less than this."""
 
 
@@ -44,9 +45,9 @@ def list_traces(call: Call, query: TraceQuery) -> TracePage:
         raise Forbidden("Reading another caller's traces needs a key with the role audit.")
     store = call.engine.store
     start, end = _moment(store, query.start, 0), _moment(store, query.end, 1)
-    newest = _id_after(end.timestamp()) if end else None
+    newest = clock.first_id(end, MILLISECOND) if end else None
     before = min(filter(None, (query.before, newest)), default=None)
-    oldest = _id_after(start.timestamp() - LATEST_RECORD_SECONDS) if start else ""
+    oldest = clock.first_id(start, -LATEST_RECORD) if start else ""
     recent = store.log.recent(TRACE_TYPES, call.sees_only or query.caller, before)
     found = takewhile(lambda stored: stored.record.id >= oldest, recent)
     traces, last = [], None
@@ -81,12 +82,6 @@ def get_trace(call: Call, wanted: TraceId) -> Trace:
         observations=recording.observations() if shown else {},
         withheld=not shown,
     )
-
-
-def _id_after(seconds: float) -> str:
-    """It sorts after every id made by then: a version 7 UUID begins with its time in milliseconds."""
-    digits = f"{max(0, int(seconds * 1000)) + 1:012x}"
-    return f"{digits[:8]}-{digits[8:]}"
 
 
 def _moment(store: Store, given: date | None, days_later: int) -> datetime | None:

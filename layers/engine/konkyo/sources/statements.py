@@ -3,7 +3,7 @@
 from functools import lru_cache
 
 from konkyo.contract.audiences import Reader
-from konkyo.contract.entries import Passage
+from konkyo.contract.entries import Passage, statement_id
 from konkyo.rules.ruleset import Stated
 from konkyo.sources.listed import Listed
 
@@ -17,6 +17,8 @@ def statements_of(in_force: Stated, reader: Reader) -> Listed:
 @lru_cache(maxsize=8)
 def _listed(rules: tuple[tuple[str, str, str], ...]) -> Listed:
     return Listed(
-        Passage(id=f"rule:{id}", entry_id=f"rule:{id}", content=statement, source_uri=source or "rules", position=id)
+        Passage(
+            id=statement_id(id), entry_id=statement_id(id), content=statement, source_uri=source or "rules", position=id
+        )
         for id, statement, source in rules
     )

@@ -44,6 +44,10 @@ class Item(NamedTuple):
     """The id of the record that it was written with. The chain sets it."""
 
 
+def revision_after(stored: Item | None) -> int:
+    return stored.revision + 1 if stored else 1
+
+
 class Append(NamedTuple):
     record: Record
     payload: Payload

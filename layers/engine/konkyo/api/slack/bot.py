@@ -26,7 +26,7 @@ from konkyo.contract.marks import MARK_ANSWER
 from konkyo.contract.operation import Caller, Nothing
 from konkyo.contract.review import MY_ANSWERED
 from konkyo.identity.settings import Slack
-from konkyo.storage.protocols import Item, Rejected
+from konkyo.storage.protocols import Item, Rejected, revision_after
 
 SPACE = "work/slack"
 KEPT = timedelta(days=30)
@@ -130,7 +130,7 @@ class Bot:
             answer = self._service.call(ASK, ASK.parse({"text": message.text}), caller=asker.caller)
         with suppress(Rejected):
             latest = _Thread(trace_id=answer.trace_id).model_dump_json()
-            self._catalog.put(Item(SPACE, thread, latest, row.revision + 1 if row else 1), clock.now() + KEPT)
+            self._catalog.put(Item(SPACE, thread, latest, revision_after(row)), clock.now() + KEPT)
         trace_url = asker.console and f"{asker.console}/#/traces/{answer.trace_id}"
         return replies.answered(answer, language, trace_url, asker.link)
 

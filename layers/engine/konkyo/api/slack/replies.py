@@ -49,7 +49,7 @@ def notice(word: str, language: Language, detail: str = "") -> Reply:
 
 def answered(answer: Answer, language: Language, trace_url: str | None, link_url: str | None) -> Reply:
     words, kind = {name: each[language] for name, each in WORDS.items()}, answer.decision.decision_type
-    title = words[kind] + (f" · {int(answer.decision.confidence * 100 + 1e-9)}%" if kind in ("assert", "hedge") else "")
+    title = words[kind] + (f" · {answer.decision.percent}%" if kind in ("assert", "hedge") else "")
     cited = answer.evidence[: {"assert": 1, "hedge": MAX_CITED, "defer": MAX_CITED}.get(kind, 0)]
     notes = [f"{words['lead' if kind == 'defer' else 'source']}: {_citation(each)}" for each in cited]
     buttons = [_button(name, words[name], value=answer.trace_id) for name in ("right", "wrong")]

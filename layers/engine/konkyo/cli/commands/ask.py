@@ -35,9 +35,7 @@ def ask(
         return say_json(answer)
     kind = answer.decision.decision_type
     answered = kind in ("assert", "hedge")
-    # Rounded down, so that 0.996 does not read as certainty, nor 0.799 as enough to assert.
-    confidence = int(round(answer.decision.confidence * 100, 6)) / 100
-    say(kind.upper() + (f"  confidence {confidence:.2f}" if answered else ""))
+    say(kind.upper() + (f"  confidence {answer.decision.percent / 100:.2f}" if answered else ""))
     say(f"\n{answer.generated_response}\n")
     for item in answer.evidence:
         place = ", ".join(filter(None, (item.source_uri, item.position)))
