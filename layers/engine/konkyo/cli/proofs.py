@@ -15,10 +15,11 @@ from konkyo.base.model import Model
 from konkyo.base.spreadsheets import ENCODING
 from konkyo.base.text import counted
 from konkyo.cli.output import inert_json
+from konkyo.cli.paging import pages
 from konkyo.contract.audit import SWEEP, Cursor, Part, Problem
 from konkyo.contract.disclosure import EXPORT_PERSON, PersonQuery
 from konkyo.contract.in_force import COPY_IN_FORCE, CopyQuery
-from konkyo.contract.operation import Backend, Nothing, Operation, Q, R
+from konkyo.contract.operation import Backend, Nothing
 from konkyo.contract.proofs import CHECKPOINT, EXPORT, PUBLIC_KEY, LogQuery, Since
 
 MAX_RECEIPT_BYTES = 32 * 2**20
@@ -62,24 +63,15 @@ def growth_problems(konkyo: Backend, kept: str) -> list[Problem]:
 
 
 def export_lines(konkyo: Backend, query: LogQuery) -> Iterator[bytes]:
-    return (_line(line) for page in _pages(konkyo, EXPORT, query, "leaf") for line in page.lines)
+    return (_line(line) for page in pages(konkyo, EXPORT, query, "leaf") for line in page.lines)
 
 
 def person_lines(konkyo: Backend, query: PersonQuery) -> Iterator[bytes]:
-    return map(_line, _pages(konkyo, EXPORT_PERSON, query, "before"))
+    return map(_line, pages(konkyo, EXPORT_PERSON, query, "before"))
 
 
 def copy_lines(konkyo: Backend, query: CopyQuery) -> Iterator[bytes]:
-    return map(_line, _pages(konkyo, COPY_IN_FORCE, query, "place"))
-
-
-def _pages(konkyo: Backend, operation: Operation[Q, R], query: Q, cursor: str) -> Iterator[R]:
-    """`cursor` is the field of the query that takes a page's `next`."""
-    while True:
-        yield (page := konkyo.call(operation, query))
-        if (following := dict(page)["next"]) is None:
-            return
-        query = query.model_copy(update={cursor: following})
+    return map(_line, pages(konkyo, COPY_IN_FORCE, query, "place"))
 
 
 def _line(line: Model) -> bytes:

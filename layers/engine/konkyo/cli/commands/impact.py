@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from konkyo.cli.commands.knowledge import upload_of
+from konkyo.cli.loading import upload_of
 from konkyo.cli.output import progress_bar, say, say_json, say_table
 from konkyo.cli.target import AsJson, Target, targeted
 

@@ -7,13 +7,14 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from konkyo.base.errors import BadInput
-from konkyo.cli.output import inert_json, progress_bar, say, say_json, say_table, warn
+from konkyo.cli.loading import load, upload_of, warn_skipped
+from konkyo.cli.output import inert_json, progress_bar, say, say_json, say_table
 from konkyo.cli.target import AsJson, Target, targeted
 
 if TYPE_CHECKING:
     from konkyo.contract.history import Difference
-    from konkyo.contract.knowledge import Change, Upload
-    from konkyo.contract.operation import Backend, Operation
+    from konkyo.contract.knowledge import Change
+    from konkyo.contract.operation import Operation
 
 app = typer.Typer(
     name="knowledge", help="Load, sync, retire, roll back, compare and export documents.", no_args_is_help=True
@@ -27,29 +28,6 @@ AppliesTo = Annotated[list[str] | None, GroupsOption(help="For whom they are the
 Owner = Annotated[list[str] | None, GroupsOption(help="Whose editors review the questions near them.")]
 SkipBad = Annotated[bool, typer.Option("--skip-bad", help="Go on without the files that cannot be read.")]
 Names = Annotated[list[str], typer.Argument(metavar="NAME...")]
-
-
-def upload_of(paths: list[Path], replaces: str | None = None, **options: object) -> "Upload":
-    from konkyo.contract.knowledge import Upload
-    from konkyo.ingest.uploads import collect
-
-    upload, skipped = collect(paths)
-    for path in skipped:
-        warn(f"Not loaded, as this kind of file is not read: {path}")
-    if replaces:
-        if len(upload.files) > 1 or upload.folders:
-            raise BadInput("--replace takes one file, which becomes the revision of the one that it names.")
-        options["files"] = [dict(upload.files[0]) | {"replaces": replaces}]
-    return Upload.checked(dict(upload) | options)
-
-
-def load(konkyo: "Backend", paths: list[Path], **options: Any) -> "Change":
-    """`options` are fields of Upload."""
-    from konkyo.contract.knowledge import ADD_KNOWLEDGE
-
-    upload = upload_of(paths, **options)
-    with progress_bar() as progress:
-        return konkyo.call(ADD_KNOWLEDGE, upload, progress=progress)
 
 
 @app.command()
@@ -125,8 +103,7 @@ def sync(
     from konkyo.sdk.sync import fetch
 
     upload, skipped = fetch(source, ref, folder)
-    for name in skipped:
-        warn(f"Not loaded, as this kind of file is not read: {name}")
+    warn_skipped(skipped)
     options = {"allow_loss": allow_loss, "skip_bad": skip_bad, **_groups(audience, applies_to, owner)}
     with target.for_loading(validate_only=False) as konkyo, progress_bar() as progress:
         change = konkyo.call(ADD_KNOWLEDGE, ADD_KNOWLEDGE.parse(dict(upload) | options), progress=progress)
@@ -327,17 +304,15 @@ def diff(
     file: Annotated[str | None, typer.Option(help="Only this file.")] = None,
 ) -> None:
     """Show the passages that differ between two versions."""
+    from konkyo.cli.paging import pages
     from konkyo.contract.history import DIFF_KNOWLEDGE, DiffQuery
 
     with target.connect() as konkyo:
         outline = konkyo.call(DIFF_KNOWLEDGE, DIFF_KNOWLEDGE.parse({"old": old, "new": new, "file": file}))
         for changed in outline.files:
             say(f"{changed.status.capitalize()}: {changed.name}")
-            start: int | None = 0
-            while start is not None:
-                query = DiffQuery(old=outline.old or "0", new=outline.new or "0", file=changed.name, start=start)
-                page = konkyo.call(DIFF_KNOWLEDGE, query)
+            query = DiffQuery(old=outline.old or "0", new=outline.new or "0", file=changed.name)
+            for page in pages(konkyo, DIFF_KNOWLEDGE, query, "start"):
                 _say_differences(page.differences)
-                start = page.next
     if not outline.files:
         say("No differences.")

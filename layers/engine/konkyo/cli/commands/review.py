@@ -108,13 +108,11 @@ def answers(
     as_json: AsJson = False,
 ) -> None:
     """List or search the owners' answers."""
+    from konkyo.cli.paging import as_one_page
     from konkyo.contract.review import LIST_ANSWERS
 
     with target.connect() as konkyo:
-        page = konkyo.call(LIST_ANSWERS, LIST_ANSWERS.parse({"q": words}))
-        while page.next is not None:
-            more = konkyo.call(LIST_ANSWERS, LIST_ANSWERS.parse({"q": words, "start": page.next}))
-            page = more.model_copy(update={"answers": page.answers + more.answers})
+        page = as_one_page(konkyo, LIST_ANSWERS, LIST_ANSWERS.parse({"q": words}), "answers")
     if as_json:
         return say_json(page)
     rows = ((e.entry_id, e.unconfirmed_from or "", e.question, " ".join(e.answer.split())[:80]) for e in page.answers)

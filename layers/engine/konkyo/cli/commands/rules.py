@@ -138,15 +138,13 @@ def list_rules(
     as_json: AsJson = False,
 ) -> None:
     """List or search the rules."""
+    from konkyo.cli.paging import as_one_page
     from konkyo.contract.rules import SEARCH_RULES
 
     fields = {"scope": scope, "kind": kind, "modality": modality, "severity": severity, "tag": tag, "as_of": as_of}
     query = SEARCH_RULES.parse({"q": words, "status": status, "limit": 1000, **fields})
     with target.connect() as konkyo:
-        page = konkyo.call(SEARCH_RULES, query)
-        while page.next is not None:
-            more = konkyo.call(SEARCH_RULES, query.model_copy(update={"start": page.next}))
-            page = more.model_copy(update={"rules": page.rules + more.rules})
+        page = as_one_page(konkyo, SEARCH_RULES, query, "rules")
     if as_json:
         return say_json(page)
     rows = (

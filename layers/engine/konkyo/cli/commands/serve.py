@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from konkyo.cli.commands.knowledge import load
+from konkyo.cli.loading import load
 from konkyo.cli.output import progress_bar, warn
 from konkyo.cli.target import ConfigFile, Data, Key, ModelChoice, Models, data_folder, read_config
 

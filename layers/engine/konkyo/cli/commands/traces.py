@@ -15,7 +15,7 @@ app = typer.Typer()
 def traces(
     target: Target,
     words: Annotated[
-        str | None, typer.Argument(metavar="[WORDS]", help="Words that must all be in the request.")
+        str | None, typer.Argument(metavar="[WORDS]", help="Words that must all be in the request or its reply.")
     ] = None,
     caller: Annotated[str | None, typer.Option(metavar="NAME")] = None,
     outcome: Annotated[str | None, typer.Option(help="Such as defer or DENY.")] = None,
