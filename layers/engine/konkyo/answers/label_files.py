@@ -7,6 +7,7 @@ from typing import Any
 from konkyo.base.errors import BadInput
 from konkyo.contract.labels import Label
 from konkyo.ingest.tables import decode, fold_header, match_columns, read_table, refuse
+from konkyo.rules.cells import truth
 
 _FIELDS = {
     "text": ("question", "質問", "質問文"),
@@ -15,9 +16,6 @@ _FIELDS = {
     "value": ("値",),
     "answerable": ("回答可能",),
 }
-_ANSWERABLE = dict.fromkeys(("true", "yes", "y", "1", "はい", "○"), True) | dict.fromkeys(
-    ("false", "no", "n", "0", "いいえ", "×"), False
-)
 
 
 def read_labels(name: str, data: bytes) -> list[Label]:
@@ -68,7 +66,7 @@ def _label(record: Mapping[str, Any]) -> Label:
     if label.value and not label.answerable:
         raise BadInput("a value needs a quote or an entry. With neither, the documents do not answer the question.")
     stated = "" if record.get("answerable") is None else fold_header(str(record["answerable"]))
-    if stated and _ANSWERABLE.get(stated) is not label.answerable:
+    if stated and truth(stated) is not label.answerable:
         raise BadInput("answerable must be true with a quote or an entry, and false without.")
     return label
 

@@ -18,7 +18,16 @@ from konkyo.contract.evaluating import Subject
 from konkyo.contract.rule_definition import Kind
 from konkyo.contract.sheets import SheetCheck
 from konkyo.ingest.report import NOTES
-from konkyo.ingest.tables import TABLE_SUFFIXES, Row, Table, decode, fold_header, read_table, with_settled_days
+from konkyo.ingest.tables import (
+    TABLE_SUFFIXES,
+    UNREAD_SHEETS,
+    Row,
+    Table,
+    decode,
+    fold_header,
+    read_table,
+    with_settled_days,
+)
 from konkyo.rules.asides import CELLS_KEPT, Aside, Sums, refuse_scaled, units
 from konkyo.rules.cells import currency, has_decimal_comma, read_cell
 from konkyo.rules.files.sheets import SCOPE_COLUMN, read_scope
@@ -43,7 +52,7 @@ class Sheet(NamedTuple):
 
 
 def is_table(name: str) -> bool:
-    return name.lower().endswith((*TABLE_SUFFIXES, ".txt"))
+    return name.lower().endswith((*TABLE_SUFFIXES, *UNREAD_SHEETS, ".txt"))
 
 
 def read_sheet(given: SheetCheck, facts: Mapping[str, Kind | None]) -> Sheet:
@@ -156,7 +165,7 @@ def _names(name: str, table: Table, facts: Mapping[str, Kind | None]) -> list[st
     known = {fold_header(fact): fact for fact in (*OWN_COLUMNS, *facts)}
     names = []
     for number, header in enumerate(map(tidy, table.header), 1):
-        plain = header.removeprefix("data.")
+        plain = re.sub(r"(?i)^data\.", "", header)
         names.append(plain if plain in facts else known.get(fold_header(plain), plain or f"column {number}"))
     if twice := next((each for each in names if names.count(each) > 1), None):
         raise BadInput(f'{name}: the column "{twice}" is there twice. Rename or remove one.')

@@ -1,6 +1,6 @@
 """The one table reader: a file as people save it becomes a header and numbered rows of text."""
 
-from konkyo.ingest.tables.reading import TABLE_SUFFIXES, read_table
+from konkyo.ingest.tables.reading import TABLE_SUFFIXES, UNREAD_SHEETS, read_table, refuse_unread_sheet
 from konkyo.ingest.tables.table import (
     Aliases,
     Row,
@@ -15,6 +15,7 @@ from konkyo.ingest.tables.text import decode
 
 __all__ = [
     "TABLE_SUFFIXES",
+    "UNREAD_SHEETS",
     "Aliases",
     "Row",
     "Table",
@@ -24,5 +25,6 @@ __all__ = [
     "read_table",
     "refuse",
     "refuse_all",
+    "refuse_unread_sheet",
     "with_settled_days",
 ]

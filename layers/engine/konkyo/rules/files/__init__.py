@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from konkyo.base.errors import BadInput, TooLarge
 from konkyo.contract.knowledge import File
 from konkyo.contract.rule_definition import Rule
-from konkyo.ingest.tables import TABLE_SUFFIXES, refuse_all
+from konkyo.ingest.tables import TABLE_SUFFIXES, refuse_all, refuse_unread_sheet
 from konkyo.ingest.uploads import visible_files
 from konkyo.rules import packs
 from konkyo.rules.asides import Aside
@@ -18,7 +18,6 @@ from konkyo.rules.files.sheets import table_entries
 
 PACK = "pack:"
 MAX_BYTES = 20 * 2**20
-UNREAD_SHEETS = (".xls", ".xlsb", ".ods", ".numbers")
 READERS: dict[str, Callable[[str, bytes], Iterable[tuple[str, Any]]]] = {
     ".yaml": yaml_entries,
     ".yml": yaml_entries,
@@ -76,6 +75,7 @@ def read_rules(files: Sequence[File], rules: Sequence[Rule] = ()) -> list[Loaded
 
 
 def _entries(file: File) -> list[tuple[str, Any, tuple[str, ...]]]:
+    refuse_unread_sheet(file.name)
     if (reader := READERS.get(PurePosixPath(file.name).suffix.lower())) is None:
         raise BadInput(f"{file.name}: rules are read from {', '.join(READERS)} files.")
     found = list(reader(file.name, file.data))
@@ -91,7 +91,6 @@ def _rule_files(folder: Path) -> Iterator[Path]:
     for path in visible_files(folder) if folder.is_dir() else ():
         if path.is_dir():
             raise BadInput(f"{path}: a linked folder is not read. Give the folder's own path, and move the link.")
-        if path.suffix.lower() in UNREAD_SHEETS:
-            raise BadInput(f"{path}: this kind of sheet is not read. Save it as .xlsx or .csv instead.")
+        refuse_unread_sheet(str(path))
         if path.suffix.lower() in READERS:
             yield path
