@@ -15,7 +15,7 @@ from konkyo.contract.knowledge import ADD_KNOWLEDGE, LIST_KNOWLEDGE, File
 from konkyo.contract.review import ANSWER_QUESTION
 from konkyo.contract.rules import APPROVE_RULE, DRAFT_RULE, LOAD_RULES
 from konkyo.identity.keys import people_behind
-from konkyo.service import approvals
+from konkyo.service import approvals, pending
 from konkyo.service.core import operations
 from tests.identity.support import later
 from tests.support import konkyo, server
@@ -116,7 +116,7 @@ def test_a_rejected_or_lapsed_change_is_never_made_and_its_text_goes(do, held, a
     for change in (rejected, lapsed):
         with pytest.raises(Conflict, match="no longer waits"):
             do(APPROVE_CHANGE, bob, **change)
-    approvals.drop_lapsed(service.engine)
+    pending.drop_lapsed(service.engine)
     assert service.engine.store.blobs.names("approvals") == []
 
 
