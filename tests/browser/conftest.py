@@ -52,6 +52,11 @@ def tabs(browser):
     assert opened.faults == []
 
 
+@pytest.fixture(params=["en-GB", "ja-JP"])
+def locale(request):
+    return request.param
+
+
 @pytest.fixture
 def visit(tabs, site):
     """Opens a route in a new tab, signed in with an admin key unless another is given."""

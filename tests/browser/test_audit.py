@@ -4,7 +4,7 @@ from contextlib import closing
 from playwright.sync_api import expect
 
 from tests.browser.deployment import QUESTIONS, Deployment
-from tests.browser.pages import ask, go, press
+from tests.browser.pages import go, press, word
 from tests.support import konkyo, server
 
 SOUND = {"ok": True, "complete": True, "records": 9, "unsealed": 9, "problems": [], "gaps": []}
@@ -17,21 +17,22 @@ def audit_when(page, **responses):
     return press(go(page, "audit"), "Verify now")
 
 
-def test_an_answer_is_traced_replayed_and_proven_offline_with_the_key_that_audit_shows(visit, tmp_path):
-    page = visit()
-    ask(page, QUESTIONS["assert"]).get_by_role("link", name="Open the trace").click()
-    expect(press(page, "Replay").get_by_text("Reproduced")).to_be_visible()
+def test_an_auditor_replays_an_answer_and_proves_it_offline(visit, site, locale, tmp_path):
+    trace_id = site.ask(QUESTIONS["assert"])["trace_id"]
+    page = visit(f"traces/{trace_id}", key=site.new_key("audit")["key"], locale=locale)
+    press(page, word(page, "replay.recorded"))
+    expect(page.get_by_text(word(page, "replay.same"), exact=True)).to_be_visible()
     with page.expect_download() as saved:
-        page.get_by_role("button", name="Download receipt").click()
-    seal = go(page, "audit").get_by_role("region", name="Last seal")
+        press(page, word(page, "receipt.download"))
+    seal = go(page, "audit").get_by_role("region", name=word(page, "seal.title"))
     expect(seal.locator("time")).to_be_visible()
     with page.expect_download() as key:
-        seal.get_by_role("button", name="Download the public key").click()
+        press(page, word(page, "seal.saveKey"))
     key.value.save_as(tmp_path / "key")
     checked = konkyo("audit", "check", saved.value.path(), "--public-key", tmp_path / "key")
     assert checked.returncode == 0, checked.stderr
     with page.expect_download() as saved:
-        press(page, "Download the export")
+        press(page, word(page, "export.download"))
     checked = konkyo("audit", "check", saved.value.path(), "--public-key", tmp_path / "key", "--csv", tmp_path / "csv")
     assert checked.returncode == 0, checked.stderr
     assert QUESTIONS["assert"] in (tmp_path / "csv").read_text(encoding="utf-8-sig")

@@ -10,10 +10,10 @@ from tests.browser.pages import choose, follow, go, press, settled, word
 from tests.support import add, server
 
 
-@pytest.fixture(params=["en-GB", "ja-JP"])
-def owner(request, visit, site):
+@pytest.fixture
+def owner(locale, visit, site):
     key = site.new_key("edit", "audit")["key"]
-    return lambda route: visit(route, key=key, locale=request.param)
+    return lambda route: visit(route, key=key, locale=locale)
 
 
 @pytest.fixture
