@@ -19,7 +19,7 @@ OTHER_BUILD = (
 )
 
 
-class Finding(NamedTuple):
+class Divergence(NamedTuple):
     blame: Blame
     stage: str
     diff: Diff
@@ -52,10 +52,10 @@ class _Comparison:
     def __init__(self, left: Run, right: Run) -> None:
         self._left, self._right = left, right
         # Harmless so far. Each is to blame only if something further on differs.
-        self._reordered: Finding | None = None
-        self._noise: Finding | None = None
+        self._reordered: Divergence | None = None
+        self._noise: Divergence | None = None
 
-    def first_difference(self) -> Finding | None:
+    def first_difference(self) -> Divergence | None:
         for stage in (stage.id for stage in STAGES):
             for at, key in self._observed_by(stage):
                 if found := self._in_observation(at, key):
@@ -72,15 +72,15 @@ class _Comparison:
         again = stage in ROUND and (self._left.went_round or self._right.went_round)
         return [(at, key) for at in (ROUND if again else [stage]) for key in self._right.asked.get(at, ())]
 
-    def _in_observation(self, stage: str, key: str) -> Finding | None:
+    def _in_observation(self, stage: str, key: str) -> Divergence | None:
         if key not in self._left.observations or key not in self._right.observations:
             return None
         left, right, source = self._left.observations[key], self._right.observations[key], source_of(key)
         if left == right or source.derived:
             return None
 
-        def finding(cause: str) -> Finding:
-            return Finding(Blame(source.layer, cause), stage, narrowed(key.partition(":")[0], left, right), source)
+        def finding(cause: str) -> Divergence:
+            return Divergence(Blame(source.layer, cause), stage, narrowed(key.partition(":")[0], left, right), source)
 
         if source.reordered and unordered(left) == unordered(right):
             self._reordered = self._reordered or finding(source.reordered)
@@ -90,13 +90,13 @@ class _Comparison:
             return finding(source.changed)
         return None
 
-    def _in_failure(self, stage: str) -> Finding | None:
+    def _in_failure(self, stage: str) -> Divergence | None:
         """The first run ended here. A rerun with only its observations cannot get past a source that gave none."""
         left, right = self._left.failure, self._right.failure
         if right and right.stage == stage and (right == left or self._right.unanswered):
             return None
         diff = Diff("outputs", _result(self._left, stage), _result(self._right, stage))
-        return Finding(layers.FAILURE, stage, diff, layers.OUTSIDE if self._left.interrupted else None)
+        return Divergence(layers.FAILURE, stage, diff, layers.OUTSIDE if self._left.interrupted else None)
 
     def _in_stage(self, stage: str) -> Diff | None:
         left, right = _result(self._left, stage), _result(self._right, stage)
@@ -109,15 +109,15 @@ class _Comparison:
                 return Diff("requests", [each for each in self._left.observations if each.startswith(source)], [key])
         return None
 
-    def _blamed(self, stage: str, diff: Diff) -> Finding:
+    def _blamed(self, stage: str, diff: Diff) -> Divergence:
         left, right = (listed(_result(each, stage)) for each in (self._left, self._right))
         if (found := self._reordered) and found.source:
             if found.source.cut and found.stage == stage and set(left) != set(right):
-                return Finding(Blame(found.source.layer, found.source.cut), stage, diff, found.source)
+                return Divergence(Blame(found.source.layer, found.source.cut), stage, diff, found.source)
             return found
         if left and right and left != right:
-            return Finding(layers.STAGES.get(stage, layers.STATE_ORDER), stage, diff)
-        return Finding(layers.STATE, stage, diff)
+            return Divergence(layers.STAGES.get(stage, layers.STATE_ORDER), stage, diff)
+        return Divergence(layers.STATE, stage, diff)
 
 
 def _result(run: Run, stage: str) -> JsonValue:

@@ -142,7 +142,7 @@ def _is_proper(concept: Concept, question: str) -> bool:
 
 
 def _has_sibling(word: str, text: str) -> bool:
-    """西日本営業所 for 東日本営業所."""
+    """役員報告 for 役員報酬."""
     size = len(word)
     if not 4 <= size <= 20:
         return False

@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Mapping
 from konkyo.answers.judgement import Judgement, Lead, Note, Review
 from konkyo.answers.judges.checks import limit_of, mismatches
 from konkyo.answers.judges.groups import for_its_groups, own_groups
-from konkyo.answers.judges.llm.reading import Brief, Finding, Reading
+from konkyo.answers.judges.llm.reading import Brief, CheckedReply, Reading
 from konkyo.answers.judges.passages import which
 from konkyo.base.text import fold
 from konkyo.contract.entries import Passage
@@ -83,7 +83,7 @@ class LlmJudge:
                 chars += len(each.content)
         return shown
 
-    def _believed(self, finding: Finding, most: float) -> Judgement:
+    def _believed(self, finding: CheckedReply, most: float) -> Judgement:
         unanswered = Judgement(
             judge=JUDGE, probability=min(1 - finding.probability, _RULED_OUT), leads=self._local.leads
         )
@@ -95,7 +95,7 @@ class LlmJudge:
             return unanswered.model_copy(update=asking).limited("defer", *notes)
         return self._answer(finding, min(finding.probability, most))
 
-    def _heeded(self, finding: Finding) -> Judgement:
+    def _heeded(self, finding: CheckedReply) -> Judgement:
         """Its doubt makes an Assert a Hedge, and its support makes a Defer one. Its own words are never shown."""
         local, strength = self._local, self._local.strength(self._policy)
         agrees = finding.kind == "answered" and {each.id for each in finding.spans} & {each.id for each in local.spans}
@@ -108,7 +108,7 @@ class LlmJudge:
         offered = self._answer(finding, min(finding.probability, self._policy.hedge_at)).limited("hedge")
         return offered.model_copy(update={"sentences": ()}) if offered.settles(self._policy) else local
 
-    def _answer(self, finding: Finding, probability: float) -> Judgement:
+    def _answer(self, finding: CheckedReply, probability: float) -> Judgement:
         ids = dict.fromkeys(
             (*(id for each in finding.sentences for id in each.cites), *(each.id for each in finding.rivals))
         )

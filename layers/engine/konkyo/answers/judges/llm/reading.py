@@ -38,7 +38,7 @@ class Brief(NamedTuple):
     """The questions before it are in other traces, and none of their words may be kept in this one."""
 
 
-class Finding(Model):
+class CheckedReply(Model):
     """A reply whose quotations have been found in the passages, and whose sentences have been checked."""
 
     kind: Kind
@@ -50,23 +50,23 @@ class Finding(Model):
 
 
 class Reading(Called):
-    finding: Finding | None = None
+    finding: CheckedReply | None = None
 
 
 def read(llm: "Llm", brief: Brief, deadline: float) -> Reading:
     from konkyo.models.llm.client import shaped
 
-    def checked(reply: Any) -> Finding:
+    def checked(reply: Any) -> CheckedReply:
         return _finding(shaped(Reply)(reply), brief)
 
     finding, called = llm.generate(prompt_for(brief.asked, brief.passages, brief.groups), deadline, checked)
     return Reading(**dict(called), finding=finding)
 
 
-def _finding(reply: Reply, brief: Brief) -> Finding:
+def _finding(reply: Reply, brief: Brief) -> CheckedReply:
     if not 0 <= reply.probability <= 1:
         raise Faulted("invalid", "the reply's probability is not between 0 and 1")
-    found = Finding(kind=reply.finding, probability=reply.probability)
+    found = CheckedReply(kind=reply.finding, probability=reply.probability)
     if reply.finding == "not_stated":
         return found
     if reply.finding in ("depends", "vague"):
