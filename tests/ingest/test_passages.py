@@ -265,3 +265,13 @@ def test_any_text_gives_passages_or_a_message(format, parts):
         assert error.message.startswith("line ")
     else:
         assert all(passage.content.strip() for passage in found)
+
+
+@pytest.mark.parametrize("heading", ["3.1 Holidays", "10.2.1 Holidays", "3.1 休日", "3. Holidays"])
+def test_the_number_of_a_heading_is_no_figure_to_quote(heading):
+    assert contents(f"## {heading}\n\nWe close in May.") == ["We close in May."]
+
+
+@pytest.mark.parametrize("heading", ["1.5 times the usual pay", "1.25倍の割増", "3.1 Leave of 20 days"])
+def test_a_figure_in_a_heading_can_be_quoted(heading):
+    assert contents(f"## {heading}\n\nIt starts in May.") == [f"{heading}\nIt starts in May."]

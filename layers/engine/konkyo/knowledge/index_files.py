@@ -13,7 +13,7 @@ from konkyo.knowledge.index_keywords import Postings, mapped
 from konkyo.knowledge.index_passages import Passages
 from konkyo.knowledge.index_vectors import Vectors
 
-RECIPE = "5"
+RECIPE = "6"
 """Changes whenever the layout, the analyser or the way entries are split does."""
 
 MULTILINGUAL: Language = "ja"

@@ -10,7 +10,7 @@ _CLOSERS = "\"'”’)）」』]"
 _BOUNDARY = re.compile(r"[（「『]|[）」』]|[。！？]|．(?![0-9０-９])|[.!?][\"'”’)\]]{0,3}(?=\s+[^\sa-z])|\n")
 _ABBREVIATION = re.compile(
     r"(?:\b(?:[A-Z]|Mr|Mrs|Ms|Dr|Prof|St|Mt|Jr|Sr|Nos?|Art|Sec|Fig|Vol|Inc|Ltd|Co|Corp|Dept|Gen|Gov|Rev|approx|vs?|cf|ca?"
-    r"|p|pp|e\.g|i\.e|Jan|Feb|Aug|Sept?|Oct|Nov|Dec)|(?:^|\n)\s{0,8}\d{1,3})\Z"
+    r"|p|pp|e\.g|i\.e|[ap]\.m|Jan|Feb|Aug|Sept?|Oct|Nov|Dec)|(?:^|\n)\s{0,8}\d{1,3})\Z"
 )
 _PROVISO = re.compile(
     r"\s*[(（]?(?:ただし|但し|但、|なお(?!す)|尚[、，]|もっとも[、，]|※|注[)）:：]|前[^。]{0,20}(?:かかわらず|関わらず|拘わらず|よらず)"
