@@ -28,7 +28,7 @@ CALLS: dict[str, type[Model]] = {"rerank": Scores, "assess": Scores}
 
 
 def for_assessor(checkpoint: Checkpoint, question: str, text: str) -> tuple[str, str]:
-    """A reader was trained on neat questions."""
+    """A model that takes the question first was trained on neat ones."""
     return (
         (f"{question[:1].upper()}{question[1:].rstrip('?')}?", text) if checkpoint.question_first else (text, question)
     )

@@ -29,7 +29,7 @@ class Checkpoint(Pinned):
     query_prefix: str = ""
     passage_prefix: str = ""
     question_first: bool = False
-    """For an assessor: a reader takes the question and then the text, an entailment model the reverse."""
+    """For an assessor: a reranker or a reader takes the question and then the text, an entailment model the reverse."""
     tokenizer: Pinned | None = None
     """Where its tokenizer.json is, if it has none of its own."""
     tuning: str = Field("", pattern=r"^[\w-]*$")
@@ -58,11 +58,10 @@ class EnglishModels(Model):
         tuning="en-reranker-a5db813d0bb3",
     )
     assessor: Checkpoint = Checkpoint(
-        repo="deepset/roberta-base-squad2",
-        revision="adc3b06f79f797d1c575d5479d6f5efe54a9e3b4",
+        repo="mixedbread-ai/mxbai-rerank-xsmall-v1",
+        revision="b5c6e9da73abc3711f593f705371cdbe9e0fe422",
         question_first=True,
-        tokenizer=Pinned(repo="FacebookAI/roberta-base", revision="e2da8e2f811d1448a5b465c236feacd80ffbac7b"),
-        tuning="en-assessor-b310a1e52c42",
+        tuning="en-assessor-647804695724",
     )
 
 
