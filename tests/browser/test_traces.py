@@ -40,6 +40,14 @@ def test_the_list_pages_through_a_callers_own_traces(visit, site):
     expect(page.locator("tbody a")).to_have_count(25)
 
 
+def test_a_check_is_listed_by_its_kind_and_facts(visit, site):
+    key = site.new_key("ask")["key"]
+    for data in ({"tonnes": 12.5, "berth": "north"}, {"note": "x" * 3000}):
+        site.post("evaluate", {"kind": "mooring", "data": data}, key)
+    listed = visit("traces", key=key).locator("tbody a")
+    expect(listed).to_contain_text(['mooring {"note":"xxx', 'mooring · tonnes: 12.5 · berth: "north"'])
+
+
 def test_an_auditor_filters_by_caller_and_an_asker_cannot_open_anothers_trace(visit, site):
     asker = site.new_key("ask")
     site.ask(QUESTIONS["refuse"], asker["key"])

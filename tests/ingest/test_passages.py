@@ -115,6 +115,7 @@ def test_a_long_list_is_cut_into_runs_that_repeat_the_lead_in_and_the_proviso(fo
     "pair",
     [
         "Dr. Ito pays approx. 5.5 days to No. {}. However, not in May. ",
+        "Door {} shuts at 6 p.m. Monday to Friday. However, not in May. ",
         "会社（以下「甲。」という。）は{}円払う。ただし、五月は除く。",
     ],
 )

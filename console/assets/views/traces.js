@@ -2,6 +2,7 @@
 
 import { call } from "../lib/api.js";
 import { download, h } from "../lib/dom.js";
+import { factLines } from "../lib/exact.js";
 import { sheet } from "../lib/files.js";
 import { clockTime, moment, number, percent } from "../lib/format.js";
 import { languageOf, t, term } from "../lib/i18n.js";
@@ -21,8 +22,18 @@ const LATER_COLUMNS = ["response", "source", "follows", "time_zone"];
 const PATIENCE_MS = 2000;
 const OVERRIDE_COLUMNS = ["verdict", "reason", "by", "time"];
 
-const link = ({ trace_id, text }) =>
-  h("a", { class: "clamped", href: traceHref(trace_id), lang: languageOf(text) }, text || trace_id);
+/** A check's text is its kind and then its facts as JSON. A long one is cut short, and stays as it is. */
+function subjectOf({ type, text }) {
+  const at = text.indexOf(" {");
+  try {
+    return type === "verdict" ? [text.slice(0, at), ...factLines(JSON.parse(text.slice(at)))].join(" · ") : text;
+  } catch {
+    return text;
+  }
+}
+
+const link = (row) =>
+  h("a", { class: "clamped", href: traceHref(row.trace_id), lang: languageOf(row.text) }, row.text ? subjectOf(row) : row.trace_id);
 
 const aside = (text) => text && h("p", { class: "muted small clamped", lang: languageOf(text) }, text);
 
