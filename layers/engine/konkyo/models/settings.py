@@ -69,6 +69,7 @@ class JapaneseModels(Model):
     embedder: Checkpoint = Checkpoint(
         repo="sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
         revision="e8f8c211226b894fcb81acc59f3b34ba3efd5f42",
+        tuning="ja-embedder-5aecf02e1a3e",
     )
     reranker: Checkpoint = Checkpoint(
         repo="cross-encoder/mmarco-mMiniLMv2-L12-H384-v1",
