@@ -74,12 +74,12 @@ class JapaneseModels(Model):
     reranker: Checkpoint = Checkpoint(
         repo="cross-encoder/mmarco-mMiniLMv2-L12-H384-v1",
         revision="1427fd652930e4ba29e8149678df786c240d8825",
-        tuning="ja-reranker-fc027ed236ab",
+        tuning="ja-reranker-55390521838c",
     )
     assessor: Checkpoint = Checkpoint(
         repo="MoritzLaurer/mDeBERTa-v3-base-xnli-multilingual-nli-2mil7",
         revision="b5113eb38ab63efdd7f280f8c144ea8b13f978ce",
-        tuning="ja-assessor-9b2ed06d827d",
+        tuning="ja-assessor-f5820bc6ea59",
     )
 
 
