@@ -8,21 +8,30 @@ PYTHON313 ?= $(shell for p in python3.13 $${PYENV_ROOT:-$$HOME/.pyenv}/versions/
 TOOLS := .venv-stack/sam/.installed .venv-stack/emulator/.installed
 # A real OpenID provider, for the tests of sign-in.
 PROVIDER := tests/identity/provider
+TESTING := .venv/.dev $(if $(PYTHON313),$(TOOLS)) $(if $(shell command -v npm),$(PROVIDER)/node_modules)
+# The stack comes last, as its cold starts need the cores that the other half has left by then.
+OUTSIDE := tests/browser tests/stack
 
 QUICK := language policy pipeline/test_pipeline.py replay/test_replay.py replay/test_scenarios.py formats \
 	sources/test_facts.py sources/test_verbatim.py rules/test_kinds.py knowledge/test_index.py ingest/test_passages.py
 
 # Otherwise an environment that was made without pip would pass for a whole one next time.
 .DELETE_ON_ERROR:
-.PHONY: run install test quick lint bench soak lock tools llama stack redeploy machine events
+.PHONY: run install test test-engine test-outside quick lint bench soak lock tools llama stack redeploy machine events
 
 run: install
 	$(BIN)/konkyo serve
 
 install: .venv/.run
 
-test: .venv/.dev $(if $(PYTHON313),$(TOOLS)) $(if $(shell command -v npm),$(PROVIDER)/node_modules)
-	$(BIN)/pytest
+# In two halves, which `make -j2 test` runs side by side.
+test: test-engine test-outside
+
+test-engine: $(TESTING)
+	$(BIN)/pytest $(addprefix --ignore=,$(OUTSIDE))
+
+test-outside: $(TESTING)
+	$(BIN)/pytest $(OUTSIDE)
 
 quick: .venv/.dev
 	$(BIN)/pytest -q $(addprefix tests/,$(QUICK))
