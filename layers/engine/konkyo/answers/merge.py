@@ -16,8 +16,10 @@ _CURRENT: tuple[Origin, ...] = ("tool", "web")
 def merge(judged: Mapping[Origin, Judgement], candidates: Mapping[str, Candidate], policy: Policy) -> Judgement:
     held, *others = ordering.own_first(judged)
     merged = judged[held]
+    # Where the documents have several subjects that the question could mean, a rule's statement is just one more.
+    ambiguous = bool(merged.choices) and not merged.spans
     for origin in others:
-        if origin == "rule" and _depends_on_group(merged, judged[origin], candidates, policy):
+        if origin == "rule" and (ambiguous or _depends_on_group(merged, judged[origin], candidates, policy)):
             continue
         merged = _joined(merged, judged[origin], origin in _CURRENT, candidates, policy)
     # Otherwise a poor model's doubt could hand an Assert to a source that the documents contradict.
