@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from konkyo.aws.envelope import MAX_INLINE_BYTES, enclose
+from konkyo.aws.machine import WARM_ONLY
 from konkyo.base import clock
 from konkyo.contract.asking import Question
 from konkyo.pipeline.recording import Recording
@@ -56,6 +57,10 @@ def faults(stack):
     ],
 )
 def test_a_fault_gives_a_recorded_failure_and_a_5xx_and_logs_no_text(stack, faults, fault, status, stage):
+    # The fault before has killed a function, and a slow machine would spend the request's time on starting it.
+    stack.emulator.client("stepfunctions").start_sync_execution(
+        stateMachineArn=stack.described.outputs["Pipeline"], input=json.dumps(WARM_ONLY)
+    )
     response = stack.http.post("/api/v1/ask", json={"text": f"{SECRET} if {fault}?"})
     problem = response.json()
     assert (response.status_code, response.headers["Content-Type"]) == (status, "application/problem+json"), problem
