@@ -64,11 +64,13 @@ def questions_a_second(scorer, questions, url):
     return len(chosen) / (time.perf_counter() - start)
 
 
-def sit(scorer, system, questions):
+def sit(scorer, system, questions, *, serial):
+    """A `serial` server takes one request at a time and drops a crowd's connections, so one client gets its rate."""
     with system as (process, url):
+        start = time.perf_counter()
         marks = scorer["sit"](questions, url)
-        memory = peak_megabytes(process)
-        rate = questions_a_second(scorer, questions, url)
+        alone, memory = len(questions) / (time.perf_counter() - start), peak_megabytes(process)
+        rate = alone if serial else questions_a_second(scorer, questions, url)
     figures = scorer["figures"](marks)
     for kind, line in scorer["by_kind"](marks).items():
         print(f"{kind:>10}: {line}")
@@ -81,7 +83,7 @@ def sit(scorer, system, questions):
         Share.among([not mark.right for mark in marks if mark.decision == "hedge"]),
         round(figures["median_chars"]),
         round(figures["median_ms"]),
-        round(rate, 1),
+        round(rate, 2),
         memory,
     )
 
@@ -108,9 +110,10 @@ def main():
             systems.append(("peer --reader", peer(folder / "knowledge", reader=True)))
         for name, system in systems:
             if name.split()[0] in options.systems:
+                is_peer = name.startswith("peer")
                 # The peer keeps no conversation.
-                asked = [each | {"after": []} for each in questions] if name.startswith("peer") else questions
-                rows.append((exam, name, *sit(scorer, system, asked)))
+                asked = [each | {"after": []} for each in questions] if is_peer else questions
+                rows.append((exam, name, *sit(scorer, system, asked, serial=is_peer)))
                 print(json.dumps(dict(zip(HEADER, map(str, rows[-1]), strict=True))), flush=True)
     say_table(HEADER, rows)
     if not options.no_faq:
