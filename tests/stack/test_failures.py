@@ -58,9 +58,8 @@ def faults(stack):
 )
 def test_a_fault_gives_a_recorded_failure_and_a_5xx_and_logs_no_text(stack, faults, fault, status, stage):
     # The fault before has killed a function, and a slow machine would spend the request's time on starting it.
-    stack.emulator.client("stepfunctions").start_sync_execution(
-        stateMachineArn=stack.described.outputs["Pipeline"], input=json.dumps(WARM_ONLY)
-    )
+    for name in ("emit", "end"):
+        stack.invoke(name, WARM_ONLY)
     response = stack.http.post("/api/v1/ask", json={"text": f"{SECRET} if {fault}?"})
     problem = response.json()
     assert (response.status_code, response.headers["Content-Type"]) == (status, "application/problem+json"), problem
